@@ -8,7 +8,7 @@ import numpy as np
 from django.db import transaction
 from django.utils import timezone
 
-from leaderboard.domain import evidence
+from leaderboard.domain.results import evidence
 from leaderboard.models import Benchmark, Run, Score, Submission, Team
 from scoring.shares import MOST_GROUPS
 

@@ -58,7 +58,7 @@ def _build(small: Path, large: Path, submissions: int) -> dict[str, float]:
     from django.db import connection, transaction
 
     from bench import generated_entries
-    from leaderboard.domain import standings
+    from leaderboard.domain.results import standings
     from leaderboard.models import Benchmark, Standing
 
     benchmark = Benchmark.objects.get(slug="xmind")

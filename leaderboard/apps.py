@@ -8,6 +8,6 @@ class LeaderboardConfig(AppConfig):
 
     def ready(self) -> None:
         # Models can be imported only once the apps are loaded.
-        from leaderboard.domain.benchmarks import install_built_ins
+        from leaderboard.domain.organising.benchmarks import install_built_ins
 
         post_migrate.connect(install_built_ins, sender=self)

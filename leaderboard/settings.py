@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from leaderboard import services
+from leaderboard import service_settings
 from leaderboard.environment import data_folder, flag, one_of, positive, setting, stored_secret
 from scoring.files.limits import Limits
 
@@ -18,10 +18,10 @@ _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 # The site
 
 DEBUG = setting("POLYBOARD_DEBUG", flag, False)
-SECRET_KEY = setting("POLYBOARD_SECRET_KEY", services.secret_key, "") or stored_secret(
+SECRET_KEY = setting("POLYBOARD_SECRET_KEY", service_settings.secret_key, "") or stored_secret(
     DATA_DIR / "secret-key"
 )
-SITE_URL = setting("POLYBOARD_URL", services.origin, "")
+SITE_URL = setting("POLYBOARD_URL", service_settings.origin, "")
 ALLOWED_HOSTS = [
     "localhost",
     "127.0.0.1",
@@ -98,7 +98,7 @@ CONTENT_SECURITY_POLICY = {
 # Behind a proxy
 
 BEHIND_TLS = SITE_URL.startswith("https://")
-TRUSTED_PROXY = setting("POLYBOARD_PROXY", services.proxy, "")  # Read by the web server alone
+TRUSTED_PROXY = setting("POLYBOARD_PROXY", service_settings.proxy, "")
 WEB_THREADS = setting("POLYBOARD_WEB_THREADS", positive, 8)
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = BEHIND_TLS
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = BEHIND_TLS
@@ -119,7 +119,7 @@ _SQLITE: dict[str, Any] = {
     },
 }
 DATABASES = {
-    "default": setting("DATABASE_URL", services.postgresql, _SQLITE)
+    "default": setting("DATABASE_URL", service_settings.postgresql, _SQLITE)
     | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -128,9 +128,9 @@ MEDIA_ROOT = DATA_DIR / "files"  # Private: no route maps to it
 FILE_UPLOAD_TEMP_DIR = DATA_DIR / "tmp"
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.TemporaryFileUploadHandler"]
 FILE_UPLOAD_PERMISSIONS = 0o600
-STORAGES = services.storages(
-    setting("POLYBOARD_S3_BUCKET", services.bucket, {}),
-    setting("POLYBOARD_S3_ENDPOINT", services.origin, ""),
+STORAGES = service_settings.storages(
+    setting("POLYBOARD_S3_BUCKET", service_settings.bucket, {}),
+    setting("POLYBOARD_S3_ENDPOINT", service_settings.origin, ""),
 )
 
 # Limits
@@ -153,8 +153,8 @@ MAX_CACHE_BYTES = setting("POLYBOARD_MAX_CACHE_BYTES", positive, 10 * 1024**3)
 
 # Jobs
 
-REDIS_URL = setting("REDIS_URL", services.redis_url, "")
-CACHES = services.caches(REDIS_URL) | {
+REDIS_URL = setting("REDIS_URL", service_settings.redis_url, "")
+CACHES = service_settings.caches(REDIS_URL) | {
     # Rendered pages stay in each process's memory, which is the fastest and is never down.
     "pages": {
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
@@ -176,7 +176,7 @@ LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "submit"
 SIGN_UP = setting("POLYBOARD_SIGN_UP", one_of("open", "approval", "closed"), "open")
 
-_MAIL: dict[str, Any] = setting("EMAIL_URL", services.mail, {})
+_MAIL: dict[str, Any] = setting("EMAIL_URL", service_settings.mail, {})
 MAIL_IS_CONFIGURED = bool(_MAIL)
 EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
 EMAIL_TIMEOUT = 10
@@ -233,7 +233,7 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": ["leaderboard.api.errors.describe"],
 }
 
-LOGGING = services.logging(
+LOGGING = service_settings.logging(
     setting("POLYBOARD_LOG_LEVEL", one_of("info", "warning", "error"), "warning"),
     setting(
         "POLYBOARD_LOG_FORMAT", one_of("json", "text"), "text" if sys.stderr.isatty() else "json"

@@ -15,7 +15,7 @@ from django.http.multipartparser import MultiPartParser
 from django.utils import timezone
 
 from leaderboard import storage
-from leaderboard.domain.deliveries import Delivery, Incoming
+from leaderboard.domain.entries.deliveries import Delivery, Incoming
 from scoring.errors import Refusal
 
 View = Callable[[HttpRequest], HttpResponse]

@@ -15,8 +15,9 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver
 
 from leaderboard import storage
-from leaderboard.domain import accounts, snapshots, teams
 from leaderboard.domain.locks import mark_changed
+from leaderboard.domain.people import accounts, teams
+from leaderboard.domain.results import snapshots
 from leaderboard.jobs.runner import drain
 from leaderboard.models import Benchmark, Pack, PackAcceptance, Submission
 from tests.support import builders

@@ -24,7 +24,9 @@ from django.utils import timezone
 
 import scoring
 from leaderboard.demo.generated import GeneratedTestSet
-from leaderboard.domain import accounts, benchmarks, finals, snapshots
+from leaderboard.domain.organising import benchmarks, finals
+from leaderboard.domain.people import accounts
+from leaderboard.domain.results import snapshots
 from leaderboard.jobs.runner import drain
 from leaderboard.models import Benchmark, Snapshot, Submission, Team, Upload
 from tests.support import crawling

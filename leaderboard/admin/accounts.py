@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from leaderboard.admin.base import ReadOnly, for_each, owner, owners_site
-from leaderboard.domain import accounts, roles
+from leaderboard.domain.people import accounts, roles
 from leaderboard.models import Team, User
 
 

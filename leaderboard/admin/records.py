@@ -3,7 +3,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from leaderboard.admin.base import ReadOnly, console_link, for_each, owner, owners_site
-from leaderboard.domain import failures
+from leaderboard.domain.organising import failures
 from leaderboard.models import Benchmark, Job, LogEntry, Submission, TestSet
 
 

@@ -15,7 +15,7 @@ from rest_framework.views import APIView
 from rest_framework.viewsets import GenericViewSet, ReadOnlyModelViewSet
 
 from leaderboard.api.base import user_of, valid
-from leaderboard.domain import accounts, leaving, teams
+from leaderboard.domain.people import accounts, leaving, teams
 from leaderboard.models import ApiToken, Team
 from leaderboard.transfers import absolute
 

@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.serializers import Serializer
 
 from leaderboard import transfers
-from leaderboard.domain import accounts
+from leaderboard.domain.people import accounts
 from leaderboard.models import User
 
 S = TypeVar("S", bound=Serializer[Any])

@@ -13,7 +13,8 @@ from rest_framework.viewsets import ReadOnlyModelViewSet
 
 from leaderboard import transfers
 from leaderboard.api.base import DOWNLOAD, user_of
-from leaderboard.domain import quotas, sample_files, teams
+from leaderboard.domain.entries import quotas, sample_files
+from leaderboard.domain.people import teams
 from leaderboard.models import Benchmark
 
 

@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions
 
-from leaderboard.domain.quotas import QuotaExceeded
+from leaderboard.domain.entries.quotas import QuotaExceeded
 from leaderboard.outages import DATABASE_DOWN, RETRY_SECONDS
 from leaderboard.storage import StorageUnavailable
 from scoring.errors import Refusal

@@ -6,8 +6,8 @@ from typing import Any
 
 from rest_framework import serializers
 
-from leaderboard.domain.deliveries import MAX_PATH_LENGTH, READINGS
-from leaderboard.domain.submissions import MAX_LENGTHS, Details
+from leaderboard.domain.entries.deliveries import MAX_PATH_LENGTH, READINGS
+from leaderboard.domain.entries.submissions import MAX_LENGTHS, Details
 from leaderboard.models import Submission
 from scoring.benchmarks.paths import MAX_SEED
 

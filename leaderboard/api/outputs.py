@@ -4,7 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from leaderboard.domain.reports import SubmissionReport
+from leaderboard.domain.entries.reports import SubmissionReport
 from leaderboard.models import Run, Submission
 from leaderboard.transfers import absolute
 

@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from leaderboard.api.base import user_of
-from leaderboard.domain import packs
+from leaderboard.domain.gold import packs
 from leaderboard.models import Benchmark, Pack
 from leaderboard.transfers import absolute
 

@@ -13,18 +13,11 @@ from rest_framework.viewsets import GenericViewSet
 from leaderboard import transfers
 from leaderboard.api import inputs, outputs
 from leaderboard.api.base import DOWNLOAD, user_of, valid
-from leaderboard.domain import (
-    benchmarks,
-    disclosure,
-    finals,
-    reports,
-    requeuing,
-    submissions,
-    teams,
-    upload_plans,
-    uploads,
-)
-from leaderboard.domain.submissions import Details
+from leaderboard.domain import disclosure
+from leaderboard.domain.entries import follow_ups, reports, submissions, upload_plans, uploads
+from leaderboard.domain.entries.submissions import Details
+from leaderboard.domain.organising import benchmarks, finals
+from leaderboard.domain.people import teams
 from leaderboard.models import Submission
 from scoring.errors import shown
 
@@ -131,7 +124,7 @@ class SubmissionViewSet(GenericViewSet[Submission]):
     def answer(self, request: Request, pk: str) -> Response:
         """Say how to read the files that have a `question`. They need no new upload."""
         submission, fields = self._own(pk), valid(inputs.AnswerSerializer, request).validated_data
-        requeuing.answer(
+        follow_ups.answer(
             by=user_of(request),
             submission=submission,
             read_as=fields.get("as", ""),
@@ -144,7 +137,7 @@ class SubmissionViewSet(GenericViewSet[Submission]):
     def enter(self, request: Request, pk: str) -> Response:
         """Turn a check into a submission, and have its valid files scored."""
         submission = self._own(pk)
-        requeuing.enter_check(by=user_of(request), submission=submission)
+        follow_ups.enter_check(by=user_of(request), submission=submission)
         return self._show(submission, status=202)
 
     @extend_schema(request=None, responses=DONE)

@@ -16,7 +16,7 @@ from rest_framework.permissions import AllowAny
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 
-from leaderboard.domain import exports, tables
+from leaderboard.domain.results import exports, tables
 from leaderboard.models import Benchmark
 
 

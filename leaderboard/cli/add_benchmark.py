@@ -20,7 +20,8 @@ def command(file: Path, names: tuple[str, ...]) -> None:
     open_site()
     from django.db import transaction
 
-    from leaderboard.domain import accounts, benchmarks, roles
+    from leaderboard.domain.organising import benchmarks
+    from leaderboard.domain.people import accounts, roles
     from leaderboard.jobs import runner
     from leaderboard.models import Benchmark, Job
 

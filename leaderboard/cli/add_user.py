@@ -9,7 +9,7 @@ from leaderboard.cli.site import open_site
 def command(name: str, organiser: bool) -> None:
     """Create an account. The last line printed is its API token."""
     open_site()
-    from leaderboard.domain import accounts, roles
+    from leaderboard.domain.people import accounts, roles
     from leaderboard.models import Benchmark
 
     user, password = accounts.add_user(name=name)

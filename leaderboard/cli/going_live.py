@@ -9,7 +9,7 @@ import click
 from django.db import Error, connection
 
 from leaderboard.cli.progress import progress_bar
-from leaderboard.domain import gold_preview, packs, switching, test_sets
+from leaderboard.domain.gold import packs, preview, switching, test_sets
 from leaderboard.jobs import runner
 from leaderboard.models import TestSet
 from scoring.errors import Refusal, counted, shown
@@ -50,11 +50,11 @@ def _record_pack(test_set: TestSet, file: Path) -> None:
 
 
 def _preview(test_set: TestSet) -> None:
-    facts = dict(gold_preview.facts(test_set))
+    facts = dict(preview.facts(test_set))
     width = max(map(len, facts))
     for caption, text in facts.items():
         click.echo(f"{caption:<{width}}  {text}")
-    warnings = [*test_set.flaws, *gold_preview.cautions(test_set), packs.loss_warning(test_set)]
+    warnings = [*test_set.flaws, *preview.cautions(test_set), packs.loss_warning(test_set)]
     for warning in filter(None, warnings):
         click.echo(f"Warning: {warning}", err=True)
 

@@ -45,7 +45,8 @@ def command(
     """
     open_site()
     from leaderboard.cli import going_live
-    from leaderboard.domain import benchmarks, test_sets
+    from leaderboard.domain.gold import test_sets
+    from leaderboard.domain.organising import benchmarks
 
     found = benchmarks.find(benchmark)
     with file.open("rb") as gold:

@@ -9,7 +9,7 @@ from leaderboard.cli.site import open_site
 def command(name: str, remove_two_factor: bool) -> None:
     """Give an account a new, generated password."""
     open_site()
-    from leaderboard.domain import accounts, roles
+    from leaderboard.domain.people import accounts, roles
 
     user = accounts.find(name)
     if remove_two_factor:

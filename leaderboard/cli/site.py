@@ -36,7 +36,8 @@ def open_site() -> None:
 
 
 def migrate() -> None:
-    from leaderboard.domain import benchmarks, upgrades
+    from leaderboard.domain.gold import upgrades
+    from leaderboard.domain.organising import benchmarks
 
     loader = MigrationLoader(connection)
     known = {

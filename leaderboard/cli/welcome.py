@@ -4,7 +4,7 @@ import click
 from django.conf import settings
 
 from leaderboard.demo import site as demo
-from leaderboard.domain import accounts
+from leaderboard.domain.people import accounts
 from leaderboard.models import TestSet, User
 
 OWNER = "admin"

@@ -10,9 +10,10 @@ from django.core.files.base import ContentFile
 
 from leaderboard import storage
 from leaderboard.demo.generated import GeneratedTestSet
-from leaderboard.domain import switching, test_sets, uploads
-from leaderboard.domain.deliveries import Delivery, Incoming
-from leaderboard.domain.submissions import Details
+from leaderboard.domain.entries import uploads
+from leaderboard.domain.entries.deliveries import Delivery, Incoming
+from leaderboard.domain.entries.submissions import Details
+from leaderboard.domain.gold import switching, test_sets
 from leaderboard.jobs import runner
 from leaderboard.models import Benchmark, Job, Run, TestSet, User
 from scoring.benchmarks.definition import Definition, Setting

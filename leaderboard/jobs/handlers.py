@@ -11,17 +11,11 @@ from typing import TypeVar
 from django.conf import settings
 from django.core.mail import EmailMessage
 
-from leaderboard.domain import (
-    finals,
-    notices,
-    runs,
-    snapshots,
-    standings,
-    switching,
-    test_sets,
-    upgrades,
-)
-from leaderboard.jobs import scorer
+from leaderboard.domain.entries import notices, runs
+from leaderboard.domain.gold import switching, test_sets, upgrades
+from leaderboard.domain.organising import finals
+from leaderboard.domain.results import snapshots, standings
+from leaderboard.jobs import child_calls
 from leaderboard.models import Job
 
 Store = Callable[[], None]
@@ -44,19 +38,19 @@ def give_up(job: Job) -> None:
 def _score(job: Job) -> Store:
     run = _given(job.run)
     test_set = _given(run.track.test_set)
-    outcome = scorer.score(run, test_set, check_only=run.submission.check_only)
+    outcome = child_calls.score(run, test_set, check_only=run.submission.check_only)
     return partial(runs.finish, run, test_set, outcome)
 
 
 def _rescore(job: Job) -> Store:
     run, test_set = _given(job.run), _given(job.test_set)
-    outcome = scorer.score(run, test_set, check_only=False)
+    outcome = child_calls.score(run, test_set, check_only=False)
     return partial(switching.finish_rescoring, run, test_set, outcome)
 
 
 def _read_gold(job: Job) -> Store:
     test_set = _given(job.test_set)
-    return partial(test_sets.record_reading, test_set, scorer.read_gold(test_set))
+    return partial(test_sets.record_reading, test_set, child_calls.read_gold(test_set))
 
 
 def _refresh(job: Job) -> Store:

@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from celery import signals
 
 from leaderboard.celery import TIDY, WORK, app
-from leaderboard.domain import orphans, tidying
+from leaderboard.domain import orphans
+from leaderboard.domain.entries import tidying
 from leaderboard.jobs import runner
 from leaderboard.models import Job
 from leaderboard.wakeup import wake_worker

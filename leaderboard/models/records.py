@@ -79,7 +79,7 @@ class Snapshot(models.Model):
     title = models.CharField(max_length=200)
     created_at = models.DateTimeField(default=timezone.now)
     frozen = models.BooleanField(default=False)  # False until a worker has copied the tables
-    format = models.PositiveSmallIntegerField(default=1)  # Of its tables; see `domain.snapshots`
+    format = models.PositiveSmallIntegerField(default=1)  # Of its tables, as JSON
     taken_down_at = models.DateTimeField(null=True, blank=True)
     takedowns = models.JSONField(default=list, blank=True)  # Each with its date and reason
 

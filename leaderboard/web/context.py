@@ -3,7 +3,8 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest
 
-from leaderboard.domain import accounts, disclosure
+from leaderboard.domain import disclosure
+from leaderboard.domain.people import accounts
 from leaderboard.models import Benchmark, TestSet
 
 

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 
-from leaderboard.domain import notation
+from leaderboard.domain.results import notation
 from leaderboard.models import Benchmark
 from scoring.metrics import Metric
 

@@ -16,7 +16,7 @@ from rest_framework.throttling import UserRateThrottle
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
-from leaderboard.domain import accounts
+from leaderboard.domain.people import accounts
 from leaderboard.wsgi import application
 from tests.support.builders import submit
 from tests.support.entries import CUT_SHORT, FIN, GOOD, SWH, ZERO_SHOT

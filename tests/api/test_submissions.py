@@ -11,7 +11,7 @@ from django.utils import timezone
 from rest_framework.throttling import UserRateThrottle
 
 from leaderboard import storage
-from leaderboard.domain import teams
+from leaderboard.domain.people import teams
 from leaderboard.jobs.runner import drain
 from leaderboard.models import ApiToken, Benchmark, Submission, User
 from tests.support import builders

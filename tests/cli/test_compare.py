@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from leaderboard.cli import main
-from leaderboard.domain import comparisons
+from leaderboard.domain.results import comparisons
 from tests.support import builders
 from tests.support.builders import CLASSIFICATION, RANKING, SIMILARITY
 

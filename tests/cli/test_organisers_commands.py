@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from leaderboard.cli import main
 from leaderboard.demo.generated import GeneratedTestSet
-from leaderboard.jobs import sandbox, scorer
+from leaderboard.jobs import child_calls, sandbox
 from leaderboard.models import Benchmark, TestSet
 from tests.support.builders import RANKING, SIMILARITY
 from tests.support.organising import PAIRS, REVERSED, enter, logged, ranked
@@ -75,7 +75,7 @@ def test_it_exits_with_1_if_the_tables_did_not_switch(
 
     enter(participant, similarity, "Entry", 2)
     before = ranked(similarity)
-    monkeypatch.setattr(scorer, "score", crash)
+    monkeypatch.setattr(child_calls, "score", crash)
     done = polyboard("import-gold", PAIRS, "FILE", file=REVERSED.gold())
     assert done.exit_code == 1
     assert "did not switch to version 2, because 1 job failed (The scorer broke)" in done.stderr

@@ -5,7 +5,9 @@ from datetime import timedelta
 import pytest
 from django.core.exceptions import PermissionDenied
 
-from leaderboard.domain import finals, moderation, previews, schedule, submissions, switching
+from leaderboard.domain.entries import submissions
+from leaderboard.domain.gold import switching
+from leaderboard.domain.organising import finals, moderation, moves, schedule
 from leaderboard.jobs.runner import drain
 from leaderboard.models import Job, Score, Standing, Submission
 from scoring.errors import Refusal
@@ -77,7 +79,7 @@ def test_the_reveal_ranks_choices_defaults_and_baselines(contest, participant, r
     enter(rival, contest, "Latest", 0.5)
     baseline = enter(rival, contest, "Baseline", -1)
     moderation.mark(by=organiser, submission=baseline, baseline=True, verified=False)
-    foreseen = previews.of_reveal(by=organiser, benchmark=contest, table=("default", "heb"))
+    foreseen = moves.of_reveal(by=organiser, benchmark=contest, table=("default", "heb"))
     assert logged("preview private ranking") == [("organiser", "heb, default")]
     assert not Standing.objects.filter(table__private=True).exists()
 

@@ -3,7 +3,7 @@
 import pytest
 from django.db.models import Q
 
-from leaderboard.domain import switching, test_sets, upgrades
+from leaderboard.domain.gold import switching, test_sets, upgrades
 from leaderboard.jobs.runner import drain
 from leaderboard.models import Job, Score, Standing, TestSet
 from scoring.errors import Refusal

@@ -5,8 +5,9 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from leaderboard.domain import quotas, reports, requeuing, runs, submissions, teams, uploads
-from leaderboard.domain.quotas import QuotaExceeded
+from leaderboard.domain.entries import follow_ups, quotas, reports, runs, submissions, uploads
+from leaderboard.domain.entries.quotas import QuotaExceeded
+from leaderboard.domain.people import teams
 from leaderboard.jobs.runner import drain
 from leaderboard.models import Submission, Upload
 from scoring.errors import Refusal
@@ -49,8 +50,8 @@ def test_every_way_into_the_queue_meets_the_quota(ranking, participant):
         lambda: uploads.add_files(
             by=participant, submission=scored, delivery=delivery({FIN: GOOD})
         ),
-        lambda: requeuing.enter_check(by=participant, submission=check),
-        lambda: requeuing.answer(by=participant, submission=asking, read_as="ranks"),
+        lambda: follow_ups.enter_check(by=participant, submission=check),
+        lambda: follow_ups.answer(by=participant, submission=asking, read_as="ranks"),
     ):
         with pytest.raises(QuotaExceeded, match="needs 1 run, and today your team has 0 left"):
             attempt()

@@ -1,8 +1,9 @@
 import pytest
 
-from leaderboard.domain import standings, submissions, tables
+from leaderboard.domain.entries import submissions
 from leaderboard.domain.locks import locked
-from leaderboard.domain.rankings import Estimate
+from leaderboard.domain.results import standings, tables
+from leaderboard.domain.results.rankings import Estimate
 from leaderboard.jobs.runner import drain
 from tests.support import builders
 from tests.support.boards import LOW_RESOURCE, SETTING, TARGETS, enter, open_board, seeds, tracks

@@ -4,7 +4,10 @@ import pytest
 from django.core import mail
 
 from leaderboard.demo.generated import GeneratedTestSet
-from leaderboard.domain import failures, previews, quotas, reports, switching, teams, test_sets
+from leaderboard.domain.entries import quotas, reports
+from leaderboard.domain.gold import switching, test_sets
+from leaderboard.domain.organising import failures, moves
+from leaderboard.domain.people import teams
 from leaderboard.jobs.runner import drain, work_once
 from leaderboard.models import Job, Run
 from scoring.errors import Refusal
@@ -198,14 +201,14 @@ def test_an_average_moves_with_its_languages_and_as_the_preview_said(
     test_set = read_gold("xmind", OTHER_CLICKS.gold(), languages=low[:4])
     switching.stage(by=None, test_set=test_set, switch_when_ready=False)
     drain()
-    assert previews.tables_moved_by(test_set) == keys[:5]
-    moves = [previews.of_switch(by=organiser, test_set=test_set, table=key) for key in keys]
-    assert [(m.submission.name, m.climb) for m in moves[0]] == [("Weak", 1), ("Strong", -1)]
+    assert moves.tables_moved_by(test_set) == keys[:5]
+    previewed = [moves.of_switch(by=organiser, test_set=test_set, table=key) for key in keys]
+    assert [(m.submission.name, m.climb) for m in previewed[0]] == [("Weak", 1), ("Strong", -1)]
     assert tables() == before
 
     switching.switch(by=None, test_set=test_set)
     assert work_once()
-    assert tables() == [[(m.submission.name, m.after.score) for m in each] for each in moves]
+    assert tables() == [[(m.submission.name, m.after.score) for m in each] for each in previewed]
     assert [new == old for new, old in zip(tables(), before, strict=True)] == [False] * 5 + [True]
 
 

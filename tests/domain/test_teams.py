@@ -2,8 +2,9 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.core.files.storage import default_storage
 
-from leaderboard.domain import disclosure, leaving, teams
-from leaderboard.domain.quotas import QuotaExceeded
+from leaderboard.domain import disclosure
+from leaderboard.domain.entries.quotas import QuotaExceeded
+from leaderboard.domain.people import leaving, teams
 from leaderboard.jobs.runner import drain
 from leaderboard.models import Benchmark, Score, Team, User
 from scoring.errors import Refusal

@@ -6,7 +6,14 @@ import pytest
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
-from leaderboard.domain import reports, requeuing, submissions, tidying, upload_plans, uploads
+from leaderboard.domain.entries import (
+    follow_ups,
+    reports,
+    submissions,
+    tidying,
+    upload_plans,
+    uploads,
+)
 from leaderboard.jobs.runner import drain
 from leaderboard.models import Benchmark, Score, Standing, Submission, Upload
 from scoring.errors import Refusal
@@ -82,7 +89,7 @@ def test_a_check_scores_nothing_until_it_is_entered(ranking, participant):
     check = submit(participant, ranking, {SWH: GOOD, FIN: CUT_SHORT}, check_only=True)
     assert report(check).counts == {"rejected": 1, "valid": 1}
     assert (Score.objects.count(), check.charged_at) == (0, None)
-    requeuing.enter_check(by=participant, submission=check)
+    follow_ups.enter_check(by=participant, submission=check)
     drain()
     assert report(check).counts == {"scored": 1, "rejected": 1}
     assert report(check).created_at > check.created_at  # Or a check would hold a place among ties
@@ -93,7 +100,7 @@ def test_a_check_cannot_be_entered_after_the_deadline(ranking, participant):
     check = submit(participant, ranking, {SWH: GOOD}, check_only=True)
     Benchmark.objects.update(closes_at=timezone.now())
     with pytest.raises(Refusal, match="closed on"):
-        requeuing.enter_check(by=participant, submission=check)
+        follow_ups.enter_check(by=participant, submission=check)
     assert report(check).check_only
 
 
@@ -101,8 +108,8 @@ def test_an_answered_file_scores_as_the_clean_one(ranking, participant):
     submission = submit(participant, ranking, {SWH: GOOD, FIN: from_zero(GOOD)})
     assert report(submission).questions == {"as": 1}
     with pytest.raises(Refusal, match="waits for that answer"):
-        requeuing.answer(by=participant, submission=submission, threshold=0.5)
-    requeuing.answer(by=participant, submission=submission, read_as="ranks")
+        follow_ups.answer(by=participant, submission=submission, threshold=0.5)
+    follow_ups.answer(by=participant, submission=submission, read_as="ranks")
     drain()
     clean, answered = report(submission).runs
     assert answered.metrics == clean.metrics != {}
@@ -112,7 +119,7 @@ def test_probabilities_wait_for_a_threshold(classification, participant):
     lines = "".join(f"{0.1 + 0.8 * label}\n" for label in CLASSIFICATION.truth)
     submission = submit(participant, classification, {"p.txt": lines.encode()})
     assert report(submission).questions == {"threshold": 1}
-    requeuing.answer(by=participant, submission=submission, threshold=0.5)
+    follow_ups.answer(by=participant, submission=submission, threshold=0.5)
     drain()
     assert report(submission).runs[0].metrics[classification.definition.primary.key] == 1
 
@@ -159,7 +166,7 @@ def test_the_mail_waits_for_an_answer(ranking, participant, settings, mailoutbox
     submission = submit(participant, ranking, {SWH: from_zero(GOOD)})
     assert not mailoutbox
 
-    requeuing.answer(by=participant, submission=submission, read_as="ranks")
+    follow_ups.answer(by=participant, submission=submission, read_as="ranks")
     drain()
     assert ["1 scored" in mail.body for mail in mailoutbox] == [True]
 

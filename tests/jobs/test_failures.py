@@ -4,21 +4,21 @@ import pytest
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
-from leaderboard.domain import quotas, reports
-from leaderboard.jobs import runner, sandbox, scorer
+from leaderboard.domain.entries import quotas, reports
+from leaderboard.jobs import child_calls, runner, sandbox
 from leaderboard.models import Job
 from tests.support.builders import grid, submit, upload
 
 
 def crash_scorer(monkeypatch, times):
-    real, crashes = scorer.score, iter(range(times))
+    real, crashes = child_calls.score, iter(range(times))
 
     def score(*arguments, **options):
         if next(crashes, None) is not None:
             raise sandbox.Crash("The scorer ended with status -11.")
         return real(*arguments, **options)
 
-    monkeypatch.setattr(scorer, "score", score)
+    monkeypatch.setattr(child_calls, "score", score)
 
 
 @pytest.mark.parametrize(("crashes", "status", "left"), [(2, "scored", 4), (3, "failed", 5)])

@@ -1,6 +1,7 @@
 """The order of work, and when standings follow."""
 
-from leaderboard.domain import queue, reports, uploads
+from leaderboard.domain import queue
+from leaderboard.domain.entries import reports, uploads
 from leaderboard.jobs import runner
 from leaderboard.models import Job
 from tests.support.builders import delivery, grid, upload

@@ -12,7 +12,7 @@ from django.db import connection
 from leaderboard import storage
 from leaderboard.backups import restoring, rows, writing
 from leaderboard.cli import welcome
-from leaderboard.domain import submissions
+from leaderboard.domain.entries import submissions
 from leaderboard.models import Submission, Upload
 from scoring.errors import Refusal
 from tests.support.builders import grid, submit, upload, zipped

@@ -8,7 +8,7 @@ from django.db import OperationalError
 from django.http import HttpResponse
 from django.urls import include, path
 
-from leaderboard.jobs import scorer
+from leaderboard.jobs import child_calls
 from leaderboard.logs import JsonFormatter, TextFormatter
 from tests.support.builders import grid, submit
 
@@ -59,7 +59,7 @@ def test_a_database_outage_is_told_to_the_visitor_and_the_log(db, client, lines)
 
 
 def test_a_crash_is_logged_without_its_text(ranking, participant, lines, monkeypatch):
-    monkeypatch.setattr(scorer, "score", lambda *_, **__: {}["N123-1"])
+    monkeypatch.setattr(child_calls, "score", lambda *_, **__: {}["N123-1"])
 
     run = submit(participant, ranking, grid(1)).runs.get()
 

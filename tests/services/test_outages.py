@@ -9,7 +9,7 @@ import pytest
 from django.core.cache import CacheHandler
 from redis import Redis
 
-from leaderboard import services
+from leaderboard import service_settings
 from leaderboard.breaker import Breaker
 from tests.support.contest import SUBMISSIONS, Audit
 from tests.support.sites import wait_for
@@ -53,7 +53,7 @@ def test_an_upload_goes_through_redis(site, redis):
 
 def test_the_cache_waits_once_for_a_frozen_redis_and_then_uses_memory(redis, caplog, monkeypatch):
     monkeypatch.setattr("leaderboard.redis_cache._breaker", breaker := Breaker(pause_seconds=60))
-    cache = CacheHandler(services.caches(redis.url))["default"]
+    cache = CacheHandler(service_settings.caches(redis.url))["default"]
     cache.set("kept", "Redis")
 
     with redis.frozen():

@@ -6,7 +6,6 @@ import sys
 
 import pytest
 
-from leaderboard import services
 from tests.support.sites import ROOT, Site, free_port
 
 TLS = {"POLYBOARD_URL": "https://board.example.org"}

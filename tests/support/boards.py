@@ -6,7 +6,7 @@ from html import unescape
 import numpy as np
 
 from bench.generated_entries import add_entry
-from leaderboard.domain import standings
+from leaderboard.domain.results import standings
 from leaderboard.models import Benchmark, Team
 
 SETTING = "zero-shot-monolingual"

@@ -6,9 +6,10 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from django.core.files.base import ContentFile
 
 from leaderboard.demo.generated import GeneratedTestSet
-from leaderboard.domain import switching, test_sets, uploads
-from leaderboard.domain.deliveries import Delivery, Incoming
-from leaderboard.domain.submissions import Details
+from leaderboard.domain.entries import uploads
+from leaderboard.domain.entries.deliveries import Delivery, Incoming
+from leaderboard.domain.entries.submissions import Details
+from leaderboard.domain.gold import switching, test_sets
 from leaderboard.jobs.runner import drain
 from leaderboard.models import Benchmark, User
 

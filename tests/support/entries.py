@@ -4,7 +4,7 @@ import io
 
 from django.test import Client
 
-from leaderboard.domain import accounts
+from leaderboard.domain.people import accounts
 from leaderboard.models import Benchmark
 from tests.support.builders import RANKING, grid
 

@@ -40,7 +40,7 @@ def writable():
 def contest(gold, count):
     """Load xMIND's gold. Print the tokens of new accounts, each with quota to spare."""
     open_site()
-    from leaderboard.domain import accounts, teams
+    from leaderboard.domain.people import accounts, teams
     from leaderboard.models import QuotaGrant, User
     from tests.support.builders import load_gold
 

@@ -6,8 +6,9 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from leaderboard.domain import schedule, tables
 from leaderboard.domain.locks import locked
+from leaderboard.domain.organising import schedule
+from leaderboard.domain.results import tables
 from leaderboard.jobs import handlers, leases
 from leaderboard.models import Benchmark, Job, LogEntry
 from tests.support.builders import RANKING, SIMILARITY, submit

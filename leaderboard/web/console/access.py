@@ -15,7 +15,8 @@ from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
-from leaderboard.domain import disclosure, moderation, readiness, schedule
+from leaderboard.domain import disclosure, readiness
+from leaderboard.domain.organising import moderation, schedule
 from leaderboard.models import Benchmark, Heartbeat, User
 from leaderboard.storage import StorageUnavailable
 from scoring.errors import Refusal

@@ -5,15 +5,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 
-from leaderboard.domain import (
-    accounts,
-    benchmarks,
-    disclosure,
-    moderation,
-    roles,
-    schedule,
-    test_sets,
-)
+from leaderboard.domain import disclosure
+from leaderboard.domain.gold import test_sets
+from leaderboard.domain.organising import benchmarks, moderation, schedule
+from leaderboard.domain.people import accounts, roles
 from leaderboard.models import Benchmark, User
 from leaderboard.web.console import forms
 from leaderboard.web.console.access import (

@@ -6,7 +6,9 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from leaderboard.domain import audit, finals, previews, schedule, snapshots
+from leaderboard.domain import audit
+from leaderboard.domain.organising import finals, moves, schedule
+from leaderboard.domain.results import snapshots
 from leaderboard.models import Benchmark, Run, Snapshot
 from leaderboard.web.console import forms
 from leaderboard.web.console.access import (
@@ -87,5 +89,5 @@ def _private_ranking(request: HttpRequest, benchmark: Benchmark) -> dict[str, An
     definition = benchmark.definition
     keys = sorted(definition.tables, key=lambda key: key != definition.finals_table)
     picker = forms.TableForm(definition, keys, request.GET["table"])
-    moves = previews.of_reveal(by=organiser(request), benchmark=benchmark, table=picker.key)
-    return {"picker": picker, "page": page_of(request, moves)}
+    found = moves.of_reveal(by=organiser(request), benchmark=benchmark, table=picker.key)
+    return {"picker": picker, "page": page_of(request, found)}

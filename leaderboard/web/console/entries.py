@@ -6,7 +6,9 @@ from django.db.models import Count, Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from leaderboard.domain import audit, moderation, reports
+from leaderboard.domain import audit
+from leaderboard.domain.entries import reports
+from leaderboard.domain.organising import moderation
 from leaderboard.models import Benchmark, Submission
 from leaderboard.web.console import forms
 from leaderboard.web.console.access import (

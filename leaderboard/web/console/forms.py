@@ -8,7 +8,8 @@ from zoneinfo import ZoneInfo
 from django import forms
 from django.utils import timezone
 
-from leaderboard.domain import rankings, schedule, snapshots
+from leaderboard.domain.organising import schedule
+from leaderboard.domain.results import rankings, snapshots
 from leaderboard.models import Benchmark, Submission, TestSet
 from scoring.benchmarks.definition import Definition, read_source
 from scoring.errors import Refusal

@@ -7,7 +7,9 @@ from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBas
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from leaderboard.domain import audit, gold_preview, previews, switching, test_sets
+from leaderboard.domain import audit
+from leaderboard.domain.gold import preview, switching, test_sets
+from leaderboard.domain.organising import moves
 from leaderboard.models import Benchmark, TestSet
 from leaderboard.web.console import forms
 from leaderboard.web.console.access import (
@@ -74,10 +76,10 @@ def detail(request: HttpRequest, test_set: TestSet) -> HttpResponse:
         benchmark,
         test_set=test_set,
         stage=stage,
-        facts=gold_preview.facts(test_set),
+        facts=preview.facts(test_set),
         elsewhere=test_set.tracks.exclude(test_set=test_set).count(),
         replaced=test_sets.replaced_by(test_set),
-        cautions=gold_preview.cautions(test_set) if stage != "live" else [],
+        cautions=preview.cautions(test_set) if stage != "live" else [],
         rescored=rescored,
         runs=runs,
         failed=test_set.jobs.filter(failed=True).count(),
@@ -109,10 +111,10 @@ def act(request: HttpRequest, test_set: TestSet) -> HttpResponseBase:
 
 
 def _moves(request: HttpRequest, test_set: TestSet) -> dict[str, Any]:
-    keys = previews.tables_moved_by(test_set)
+    keys = moves.tables_moved_by(test_set)
     if not keys:
         return {}
     picker = forms.TableForm(test_set.benchmark.definition, keys, request.GET.get("table", ""))
-    moves = previews.of_switch(by=organiser(request), test_set=test_set, table=picker.key)
-    moved = sum(move.climb != 0 for move in moves)
-    return {"picker": picker, "page": page_of(request, moves), "moved": moved}
+    found = moves.of_switch(by=organiser(request), test_set=test_set, table=picker.key)
+    moved = sum(move.climb != 0 for move in found)
+    return {"picker": picker, "page": page_of(request, found), "moved": moved}

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from leaderboard.domain import packs
+from leaderboard.domain.gold import packs
 from leaderboard.models import Pack, PackAcceptance, TestSet, User
 from leaderboard.web.console.access import for_organisers_of, organiser, posted, reported, show
 from scoring.errors import Refusal

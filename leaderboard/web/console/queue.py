@@ -4,7 +4,7 @@ from django.db.models import Count, Min, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from leaderboard.domain import failures
+from leaderboard.domain.organising import failures
 from leaderboard.models import Benchmark, Job
 from leaderboard.web.console.access import (
     for_organisers_of,

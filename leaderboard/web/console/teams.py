@@ -4,7 +4,9 @@ from django.db.models import Count, Max, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from leaderboard.domain import moderation, quotas, roles
+from leaderboard.domain.entries import quotas
+from leaderboard.domain.organising import moderation
+from leaderboard.domain.people import roles
 from leaderboard.models import Benchmark, Team, User
 from leaderboard.web.console import forms
 from leaderboard.web.console.access import (

@@ -4,7 +4,7 @@ from typing import Any
 
 from django import template
 
-from leaderboard.domain import packs
+from leaderboard.domain.gold import packs
 from leaderboard.models import Benchmark, TestSet
 from scoring.kits.catalogue import KITS
 

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from leaderboard.domain import packs
+from leaderboard.domain.gold import packs
 from leaderboard.models import Benchmark, User
 from scoring.errors import Refusal
 from scoring.kits.catalogue import KITS

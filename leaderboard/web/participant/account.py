@@ -6,7 +6,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from leaderboard.domain import accounts, disclosure, leaving, teams
+from leaderboard.domain import disclosure
+from leaderboard.domain.people import accounts, leaving, teams
 from leaderboard.models import Team
 from leaderboard.transfers import absolute
 from leaderboard.web.participant.base import UserRequest, posted, telling

@@ -9,7 +9,7 @@ from allauth.core import context
 from django.contrib import messages
 from django.http import HttpRequest
 
-from leaderboard.domain import accounts
+from leaderboard.domain.people import accounts
 from leaderboard.models import User
 
 logger = logging.getLogger(__name__)

@@ -10,17 +10,10 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from leaderboard import transfers
-from leaderboard.domain import (
-    disclosure,
-    finals,
-    quotas,
-    reports,
-    requeuing,
-    schedule,
-    submissions,
-    uploads,
-)
-from leaderboard.domain.submissions import Details
+from leaderboard.domain import disclosure
+from leaderboard.domain.entries import follow_ups, quotas, reports, submissions, uploads
+from leaderboard.domain.entries.submissions import Details
+from leaderboard.domain.organising import finals, schedule
 from leaderboard.models import Run, Submission
 from leaderboard.web.participant.base import UserRequest, posted, telling
 from leaderboard.web.participant.forms import READINGS, AnswerForm, DetailsForm, FilesForm
@@ -87,7 +80,7 @@ def answer(request: UserRequest, pk: UUID) -> HttpResponse:
     with telling(request):
         if not form.is_valid():
             raise Refusal(*(str(error) for errors in form.errors.values() for error in errors))
-        requeuing.answer(
+        follow_ups.answer(
             by=request.user,
             submission=submission,
             read_as=form.cleaned_data.get("as", ""),
@@ -99,7 +92,7 @@ def answer(request: UserRequest, pk: UUID) -> HttpResponse:
 @require_POST
 def enter(request: UserRequest, pk: UUID) -> HttpResponse:
     with telling(request):
-        requeuing.enter_check(by=request.user, submission=_own(request, pk))
+        follow_ups.enter_check(by=request.user, submission=_own(request, pk))
     return redirect("my-submission", pk)
 
 

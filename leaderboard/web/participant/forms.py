@@ -7,7 +7,7 @@ from typing import Any
 
 from django import forms
 
-from leaderboard.domain.submissions import MAX_DECLARATION_LENGTH, MAX_LENGTHS, Details
+from leaderboard.domain.entries.submissions import MAX_DECLARATION_LENGTH, MAX_LENGTHS, Details
 from leaderboard.models import Team
 from leaderboard.storage import StorageUnavailable
 from scoring.benchmarks.definition import Declaration, Definition

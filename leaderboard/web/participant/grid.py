@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from leaderboard.domain.reports import RunReport, SubmissionReport
+from leaderboard.domain.entries.reports import RunReport, SubmissionReport
 from scoring.benchmarks.definition import Language
 
 MAX_MISSING_SHOWN = 5

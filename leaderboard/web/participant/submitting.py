@@ -9,7 +9,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 
 from leaderboard import transfers
-from leaderboard.domain import quotas, sample_files, schedule, teams, uploads
+from leaderboard.domain.entries import quotas, sample_files, uploads
+from leaderboard.domain.organising import schedule
+from leaderboard.domain.people import teams
 from leaderboard.models import Benchmark, Submission, User
 from leaderboard.web.participant.base import UserRequest, posted
 from leaderboard.web.participant.forms import SubmitForm

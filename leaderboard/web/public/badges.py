@@ -3,9 +3,9 @@
 import unicodedata
 from dataclasses import dataclass
 
-from leaderboard.domain.notation import range_text, score_text
-from leaderboard.domain.placings import Placing
-from leaderboard.domain.rankings import Estimate, Heading
+from leaderboard.domain.results.notation import range_text, score_text
+from leaderboard.domain.results.placings import Placing
+from leaderboard.domain.results.rankings import Estimate, Heading
 
 PADDING = 7
 NARROW = " .,:;·|!'()-ijlrtfI"

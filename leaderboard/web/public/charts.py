@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from leaderboard.domain.rankings import Estimate
+from leaderboard.domain.results.rankings import Estimate
 
 MARGIN = 0.05  # Of the span, at each end
 LABEL_ROOM = 5  # Per cent of the width that a tick's label needs at an edge

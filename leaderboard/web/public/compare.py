@@ -6,8 +6,9 @@ from uuid import UUID
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from leaderboard.domain import comparisons, disclosure, highlights, rankings, tables
-from leaderboard.domain.comparisons import Comparison
+from leaderboard.domain import disclosure
+from leaderboard.domain.results import comparisons, highlights, rankings, tables
+from leaderboard.domain.results.comparisons import Comparison
 from leaderboard.models import Benchmark, Submission
 from leaderboard.web.public import pages
 from leaderboard.web.public.charts import Axis

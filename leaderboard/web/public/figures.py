@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from leaderboard.domain import disclosure, rankings
-from leaderboard.domain.evidence import TableKey
-from leaderboard.domain.notation import difference_text, score_text
-from leaderboard.domain.rankings import Estimate, Scope
+from leaderboard.domain import disclosure
+from leaderboard.domain.results import rankings
+from leaderboard.domain.results.evidence import TableKey
+from leaderboard.domain.results.notation import difference_text, score_text
+from leaderboard.domain.results.rankings import Estimate, Scope
 from leaderboard.web.public.charts import Axis, Mark
 from scoring.benchmarks.definition import Definition
 

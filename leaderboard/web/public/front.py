@@ -6,7 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
-from leaderboard.domain import highlights, rankings, schedule
+from leaderboard.domain.organising import schedule
+from leaderboard.domain.results import highlights, rankings
 from leaderboard.models import Benchmark
 from leaderboard.transfers import absolute
 from leaderboard.web.public import pages

@@ -7,9 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from leaderboard.domain import overviews, rankings, tables
-from leaderboard.domain.notation import MISSING, score_text
-from leaderboard.domain.overviews import Line, Overview
+from leaderboard.domain.results import overviews, rankings, tables
+from leaderboard.domain.results.notation import MISSING, score_text
+from leaderboard.domain.results.overviews import Line, Overview
 from leaderboard.web.public import pages
 from scoring import comparison
 from scoring.benchmarks.definition import ALL_LANGUAGES

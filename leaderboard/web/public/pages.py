@@ -11,8 +11,9 @@ from django.shortcuts import render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from leaderboard.domain import citations, disclosure, exports, tables
-from leaderboard.domain.rankings import Ranking
+from leaderboard.domain import disclosure
+from leaderboard.domain.results import citations, exports, tables
+from leaderboard.domain.results.rankings import Ranking
 from leaderboard.models import Benchmark, Submission
 from leaderboard.web.public.caching import View, cached_for_visitors
 from scoring.errors import Refusal, shown

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from leaderboard.domain.notation import score_text
-from leaderboard.domain.rankings import Estimate, Heading, Ranking, Row
+from leaderboard.domain.results.notation import score_text
+from leaderboard.domain.results.rankings import Estimate, Heading, Ranking, Row
 from leaderboard.web.public.charts import Axis, Mark
 from scoring.metrics import Metric
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from leaderboard.domain import exports, rankings, tables
-from leaderboard.domain.rankings import Ranking
+from leaderboard.domain.results import exports, rankings, tables
+from leaderboard.domain.results.rankings import Ranking
 from leaderboard.transfers import absolute
 from leaderboard.web.public import pages
 from leaderboard.web.public.ranking_table import ranking_table

@@ -8,11 +8,13 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from leaderboard.domain import citations, disclosure, placings, rankings, reports, tables
-from leaderboard.domain.evidence import TableKey
-from leaderboard.domain.placings import Placing
-from leaderboard.domain.rankings import Estimate, Scope
-from leaderboard.domain.reports import RunReport
+from leaderboard.domain import disclosure
+from leaderboard.domain.entries import reports
+from leaderboard.domain.entries.reports import RunReport
+from leaderboard.domain.results import citations, placings, rankings, tables
+from leaderboard.domain.results.evidence import TableKey
+from leaderboard.domain.results.placings import Placing
+from leaderboard.domain.results.rankings import Estimate, Scope
 from leaderboard.models import Submission
 from leaderboard.transfers import absolute
 from leaderboard.web.public import badges, figures, pages

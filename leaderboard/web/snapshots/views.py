@@ -4,8 +4,8 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from leaderboard.domain import citations, exports, snapshots, tables
-from leaderboard.domain.rankings import Heading, Ranking
+from leaderboard.domain.results import citations, exports, snapshots, tables
+from leaderboard.domain.results.rankings import Heading, Ranking
 from leaderboard.models import Snapshot
 from leaderboard.transfers import absolute
 from leaderboard.web.public import pages

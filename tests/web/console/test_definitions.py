@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 import leaderboard
-from leaderboard.domain import benchmarks
+from leaderboard.domain.organising import benchmarks
 from leaderboard.jobs.runner import drain
 from leaderboard.models import Benchmark
 from scoring.benchmarks.definition import parse_definition

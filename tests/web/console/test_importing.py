@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from leaderboard import storage
-from leaderboard.domain import test_sets
+from leaderboard.domain.gold import test_sets
 from leaderboard.jobs.runner import drain
 from leaderboard.models import TestSet, Track
 from scoring.errors import Refusal

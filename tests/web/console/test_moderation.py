@@ -4,7 +4,10 @@ import pytest
 from django.core.files.base import ContentFile
 from django.urls import reverse
 
-from leaderboard.domain import moderation, quotas, readiness, reports, test_sets
+from leaderboard.domain import readiness
+from leaderboard.domain.entries import quotas, reports
+from leaderboard.domain.gold import test_sets
+from leaderboard.domain.organising import moderation
 from leaderboard.jobs.runner import drain
 from leaderboard.models import Flag, Job, LogEntry, TestSet
 from tests.support.builders import SIMILARITY, submit, upload

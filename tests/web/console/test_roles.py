@@ -5,7 +5,8 @@ from django.core.exceptions import PermissionDenied
 from django.test import Client
 from django.urls import URLResolver, reverse
 
-from leaderboard.domain import accounts, roles, snapshots, teams
+from leaderboard.domain.people import accounts, roles, teams
+from leaderboard.domain.results import snapshots
 from leaderboard.jobs.runner import drain
 from leaderboard.models import Benchmark, LogEntry, TestSet
 from leaderboard.web.console import urls

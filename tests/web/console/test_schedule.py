@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 import pytest
 from django.urls import reverse
 
-from leaderboard.domain import schedule
+from leaderboard.domain.organising import schedule
 from leaderboard.jobs.runner import drain
 from leaderboard.models import Benchmark
 from scoring.errors import Refusal

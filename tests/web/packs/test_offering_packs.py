@@ -8,7 +8,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from leaderboard import storage
-from leaderboard.domain import accounts, packs
+from leaderboard.domain.gold import packs
+from leaderboard.domain.people import accounts
 from leaderboard.models import Benchmark, LogEntry, Pack
 from scoring import Refusal
 from tests.support import builders

@@ -5,7 +5,7 @@ from allauth.mfa.totp.internal import auth as totp
 from django.core.mail import EmailMessage
 from django.test import Client
 
-from leaderboard.domain import accounts, roles, teams
+from leaderboard.domain.people import accounts, roles, teams
 from leaderboard.models import User
 from tests.support.builders import PASSWORD
 

@@ -10,7 +10,7 @@ from django.http import HttpResponse
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from leaderboard.domain import teams
+from leaderboard.domain.people import teams
 from leaderboard.models import Benchmark
 from leaderboard.web.public import caching
 from tests.support import builders

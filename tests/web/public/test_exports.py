@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from leaderboard.domain import latex
+from leaderboard.domain.results import latex
 from tests.support.boards import OVERVIEW, SWAHILI, enter, open_board, text, tracks
 
 NAMES = [

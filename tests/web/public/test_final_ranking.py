@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from leaderboard.domain import finals
+from leaderboard.domain.organising import finals
 from leaderboard.jobs.runner import drain
 from leaderboard.models import Benchmark, Score
 from tests.support.boards import OVERVIEW, SWAHILI, enter, open_board, text, tracks

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from leaderboard.domain import comparisons, evidence, teams
 from leaderboard.domain.locks import mark_changed
+from leaderboard.domain.people import teams
+from leaderboard.domain.results import comparisons, evidence
 from leaderboard.models import Score
 from scoring import uncertainty
 from tests.support.boards import OVERVIEW, SETTING, SWAHILI, TARGETS, enter, text, tracks

@@ -8,8 +8,11 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from leaderboard.domain import benchmarks, finals, moderation, snapshots, submissions, switching
-from leaderboard.domain.submissions import Details
+from leaderboard.domain.entries import submissions
+from leaderboard.domain.entries.submissions import Details
+from leaderboard.domain.gold import switching
+from leaderboard.domain.organising import benchmarks, finals, moderation
+from leaderboard.domain.results import snapshots
 from leaderboard.jobs.runner import drain, work_once
 from leaderboard.models import Job, Snapshot
 from tests.support.builders import load_gold, read_gold

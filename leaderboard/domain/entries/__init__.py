@@ -1,0 +1,1 @@
+"""A submission's way: from its files, through the quota and the queue, to its report."""

@@ -1,0 +1,144 @@
+"""What a team says about a submission, and may change later."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.validators import URLValidator
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from leaderboard.domain import disclosure, names, queue
+from leaderboard.domain.entries import runs, verification
+from leaderboard.domain.locks import locked, mark_changed
+from leaderboard.models import Run, Submission, Upload, User
+from scoring.benchmarks.definition import Declaration, Definition
+from scoring.errors import Refusal
+
+MAX_LENGTHS = {"name": 100, "description": 5000, "paper_url": 500, "code_url": 500}
+MAX_DECLARATION_LENGTH = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class Details:
+    name: str
+    description: str = ""
+    paper_url: str = ""
+    code_url: str = ""
+    declarations: Mapping[str, Any] = field(default_factory=dict)
+    deterministic: bool = False
+    visibility: str = Submission.Visibility.PUBLIC
+
+    @classmethod
+    def of(cls, submission: Submission) -> "Details":
+        values = {each.name: getattr(submission, each.name) for each in fields(cls)}
+        # The definition may have dropped a declaration since.
+        asked = {each.key for each in submission.benchmark.definition.declarations}
+        values["declarations"] = {k: v for k, v in submission.declarations.items() if k in asked}
+        return cls(**values)
+
+    def validated(self, definition: Definition) -> dict[str, Any]:
+        """The values for a submission's fields."""
+        values = asdict(self) | {"name": names.one_line("name", self.name, MAX_LENGTHS["name"])}
+        for name, limit in MAX_LENGTHS.items():
+            if len(values[name]) > limit:
+                raise Refusal(f"{name}: It has {len(values[name])} characters; {limit} fit.")
+        for name in ("paper_url", "code_url"):
+            _require_web_link(name, values[name])
+        if self.visibility not in Submission.Visibility.values:
+            raise Refusal(f"visibility: Choose from {', '.join(Submission.Visibility.values)}.")
+        return values | {"declarations": _declarations(definition, self.declarations)}
+
+
+def of_teams(user: User) -> QuerySet[Submission]:
+    """The submissions and checks of a user's teams, newest first."""
+    mine = Submission.objects.filter(team__in=user.teams.all())
+    return mine.select_related("benchmark", "team").order_by("-created_at", "pk")
+
+
+def files(*, by: User, submission: Submission) -> QuerySet[Upload]:
+    if not disclosure.is_insider(by, submission):
+        raise PermissionDenied("Only the team's members may download its files.")
+    return submission.uploads.all()
+
+
+def edit(*, by: User, submission: Submission, details: Details) -> None:
+    disclosure.require_member(by, submission.team)
+    values = details.validated(submission.benchmark.definition)
+    with locked(submission.benchmark_id):
+        if any(values[claim] != getattr(submission, claim) for claim in verification.CLAIMS):
+            verification.lapse(by=by, submission=submission, reason="its claims were edited")
+        change(submission, **values)
+
+
+def withdraw(*, by: User, submission: Submission) -> None:
+    """Take a submission off the tables for good. What it cost in quota stays spent."""
+    disclosure.require_member(by, submission.team)
+    with locked(submission.benchmark_id):
+        submission.runs.exclude(status=Run.Status.SCORED).delete()
+        runs.drop_uploads(submission.uploads.filter(runs=None))
+        # Without its key, the same command starts a new submission rather than resuming this.
+        at = submission.withdrawn_at or timezone.now()
+        change(submission, withdrawn_at=at, final=False, request_key="", more_announced_at=None)
+
+
+def change(submission: Submission, **values: Any) -> None:
+    """Set fields under the benchmark's lock, and have pages and rank ranges follow."""
+    for name, value in values.items():
+        setattr(submission, name, value)
+    submission.save(update_fields=list(values))
+    if submission.runs.filter(status=Run.Status.SCORED).exists():
+        queue.add_refresh(submission, new_scores=False)
+    mark_changed(submission.benchmark_id)
+
+
+def _require_web_link(name: str, link: str) -> None:
+    try:
+        if link:
+            URLValidator(schemes=["http", "https"])(link)
+    except ValidationError:
+        raise Refusal(f"{name}: Give a link that starts with http:// or https://.") from None
+
+
+def _declarations(definition: Definition, given: Mapping[str, Any]) -> dict[str, str | float]:
+    known = [declaration.key for declaration in definition.declarations]
+    if unknown := sorted(set(given) - set(known)):
+        raise Refusal(
+            f"declarations: {definition.title} does not ask for {unknown[0]!r}. "
+            f"It asks for: {', '.join(known) or 'nothing'}."
+        )
+    declared = {}
+    for declaration in definition.declarations:
+        value = given.get(declaration.key)
+        if text := " ".join(str("" if value is None else value).split()):
+            declared[declaration.key] = _declared_value(declaration, text)
+        elif declaration.required:
+            raise Refusal(f"{declaration.key}: {definition.title} requires this declaration.")
+    return declared
+
+
+def _declared_value(declaration: Declaration, text: str) -> str | float:
+    if declaration.kind == "number":
+        return _declared_number(declaration, text)
+    if declaration.kind == "choice":
+        for choice in declaration.choices:
+            if choice.casefold() == text.casefold():
+                return choice
+        raise Refusal(f"{declaration.key}: Choose from {', '.join(declaration.choices)}.")
+    return names.one_line(declaration.key, text, MAX_DECLARATION_LENGTH)
+
+
+def _declared_number(declaration: Declaration, text: str) -> float:
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise Refusal(f"{declaration.key}: {text!r} is not a number.")
+    if declaration.minimum is not None and number < declaration.minimum:
+        raise Refusal(f"{declaration.key}: It must be at least {declaration.minimum:g}.")
+    if declaration.maximum is not None and number > declaration.maximum:
+        raise Refusal(f"{declaration.key}: It must be at most {declaration.maximum:g}.")
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number

@@ -1,0 +1,101 @@
+"""Tells a client, from paths alone, what would become of the files that it means to send.
+
+So a folder that travels in many requests is judged as a whole, like a zip, before its first byte.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from uuid import UUID
+
+from django.core.files.base import ContentFile
+
+from leaderboard.domain import disclosure
+from leaderboard.domain.entries import deliveries, quotas
+from leaderboard.domain.entries.deliveries import Delivery, Incoming, Placement
+from leaderboard.domain.entries.reports import FileReport
+from leaderboard.domain.organising import schedule
+from leaderboard.domain.people import teams
+from leaderboard.models import Benchmark, Run, Submission, Team, User
+from scoring.benchmarks.paths import Cell
+from scoring.errors import Refusal
+
+
+@dataclass(frozen=True)
+class PlannedFile:
+    path: str
+    errors: Sequence[str]
+    cell: str = ""
+
+
+@dataclass(frozen=True)
+class Plan:
+    submission: UUID | None
+    files: list[PlannedFile]
+    arrived: list[FileReport]  # Sending these again would change nothing
+
+
+def plan(
+    *,
+    by: User,
+    benchmark: Benchmark,
+    paths: Sequence[str],
+    delivery: Delivery,
+    team: Team | None,
+    check_only: bool,
+    submission: Submission | None,
+) -> Plan:
+    """`delivery` gives what fills in the paths, and `submission` is the one to add to, if any."""
+    if submission:
+        if check_only and not submission.check_only:
+            raise Refusal("This submission is no check: files added to it are scored.")
+        benchmark, team, check_only = submission.benchmark, submission.team, submission.check_only
+    team = team or teams.default_team(by, benchmark)
+    disclosure.require_member(by, team)
+    sent_as = {Incoming(path, ContentFile(b"")): path for path in paths}
+    placements, unplaced = (
+        deliveries.sort(benchmark, replace(delivery, files=list(sent_as))) if paths else ([], {})
+    )
+    taken = _taken_cells(submission)
+    new = [each for each in placements if not each.errors and _cell(each) not in taken]
+    tracks = [each.track for each in new] + [run.track for run in taken.values()]
+    quotas.enforce_seeds(benchmark, [(track.language, track.setting) for track in tracks])
+    if not check_only and (new or not submission):
+        schedule.require_open(benchmark, delivery.arrived_at)
+        teams.require_entrant(by, benchmark, team)
+        is_new = not taken and not (submission and submission.charged_at)
+        quotas.foresee(team, benchmark, new_runs=len(new), is_new=is_new)
+
+    files = [PlannedFile(sent_as[each.incoming], errors) for each, errors in unplaced.items()]
+    files += [
+        PlannedFile(sent_as[each.incoming], placement.errors, _cell(placement))
+        for placement in placements
+        for each in (placement.candidate, *placement.rivals)
+    ]
+    if submission is None:
+        return Plan(None, files, [])
+    return Plan(submission.pk, files, _arrived(submission, delivery))
+
+
+def _arrived(submission: Submission, delivery: Delivery) -> list[FileReport]:
+    """The uploads that hold no bad run, and would land in the same cells if sent like this."""
+
+    def is_settled(run: Run) -> bool:
+        if run.status in (Run.Status.REJECTED, Run.Status.FAILED):
+            return False
+        try:
+            cell = deliveries.cell_of(submission.benchmark.definition, delivery, run.path)
+        except Refusal:
+            return False
+        return cell == Cell(run.track.setting, run.track.language, run.seed)
+
+    uploads = submission.uploads.prefetch_related("runs__track")
+    return [FileReport.of(each) for each in uploads if all(map(is_settled, each.runs.all()))]
+
+
+def _taken_cells(submission: Submission | None) -> dict[str, Run]:
+    runs = submission.runs.filter(status__in=Run.BINDING) if submission else Run.objects.none()
+    return {_cell(run): run for run in runs.select_related("track")}
+
+
+def _cell(of: Placement | Run) -> str:
+    return f"{of.track.setting}/{of.track.language}/{of.seed}"

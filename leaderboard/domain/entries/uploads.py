@@ -1,0 +1,206 @@
+"""Taking files in: store them, then commit their queued runs."""
+
+from collections.abc import Callable
+from datetime import datetime
+
+from leaderboard import storage
+from leaderboard.domain import disclosure
+from leaderboard.domain.entries import deliveries, quotas, runs, verification
+from leaderboard.domain.entries.deliveries import Delivery, Incoming, Placement
+from leaderboard.domain.entries.submissions import Details
+from leaderboard.domain.locks import locked
+from leaderboard.domain.organising import schedule
+from leaderboard.domain.people import teams
+from leaderboard.models import Benchmark, Run, Submission, Team, Upload, User
+from scoring.errors import Refusal
+
+MAX_KEY_LENGTH = 100
+
+
+def create_submission(
+    *,
+    by: User,
+    benchmark: Benchmark,
+    details: Details,
+    delivery: Delivery,
+    team: Team | None = None,
+    check_only: bool = False,
+    request_key: str = "",
+) -> Submission:
+    """Start a submission. A second request with the same key adds to the first one's."""
+    if len(request_key) > MAX_KEY_LENGTH or not request_key.isprintable():
+        raise Refusal(f"request_key: Give up to {MAX_KEY_LENGTH} printable characters.")
+    fields = details.validated(benchmark.definition)
+    team = team or teams.default_team(by, benchmark)
+    disclosure.require_member(by, team)
+
+    def find_or_create() -> Submission:
+        if submission := started_by(by, request_key):
+            if (submission.benchmark, submission.check_only) != (benchmark, check_only):
+                raise Refusal("This request's key belongs to a submission of another kind.")
+            return submission
+        if check_only:
+            quotas.enforce_checks(by)
+        return Submission.objects.create(
+            benchmark=benchmark,
+            team=team,
+            created_by=by,
+            created_at=delivery.arrived_at,
+            check_only=check_only,
+            request_key=request_key,
+            **fields,
+        )
+
+    return _receive(by, benchmark, delivery, find_or_create)
+
+
+def add_files(*, by: User, submission: Submission, delivery: Delivery) -> Submission:
+    """Fill a submission's empty, rejected or failed cells. A scored run never changes."""
+    disclosure.require_member(by, submission.team)
+    return _receive(
+        by, submission.benchmark, delivery, lambda: Submission.objects.get(pk=submission.pk)
+    )
+
+
+def finish(*, by: User, submission: Submission) -> None:
+    """No further file follows, so the standings and the mail need wait no longer."""
+    disclosure.require_member(by, submission.team)
+    with locked(submission.benchmark_id):
+        stop_waiting(submission)
+
+
+def stop_waiting(submission: Submission) -> None:
+    waiting = Submission.objects.filter(pk=submission.pk, more_announced_at__isnull=False)
+    if waiting.update(more_announced_at=None):
+        submission.refresh_from_db()
+        runs.settle(submission)
+
+
+def started_by(user: User, request_key: str) -> Submission | None:
+    earlier = Submission.objects.filter(created_by=user, request_key=request_key)
+    return earlier.first() if request_key else None
+
+
+def admit(by: User, submission: Submission, at: datetime) -> None:
+    """Refuse unless this user may put more runs of this submission in the queue."""
+    disclosure.require_member(by, submission.team)
+    if submission.withdrawn_at or submission.sanction:
+        raise Refusal(f"This submission is {submission.sanction or 'withdrawn'}: it takes no runs.")
+    if not submission.check_only:
+        schedule.require_open(submission.benchmark, at)
+        teams.enter(by=by, benchmark=submission.benchmark, team=submission.team)
+
+
+def enqueue(by: User, submission: Submission, new: list[Run]) -> None:
+    """Under the lock: queue the runs that a member was admitted with, or refuse them all."""
+    runs.enqueue(submission, new)
+    quotas.enforce(submission, new_runs=len(new))
+    if new:
+        verification.lapse(by=by, submission=submission, reason="runs were added")
+
+
+def _receive(
+    by: User, benchmark: Benchmark, delivery: Delivery, get_submission: Callable[[], Submission]
+) -> Submission:
+    placements, unplaced = deliveries.sort(benchmark, delivery)
+    errors = [error for problems in unplaced.values() for error in problems]
+    if not placements:
+        raise Refusal(*errors)
+    stored: dict[Incoming, storage.Stored] = {}
+    try:
+        for incoming in dict.fromkeys(each.candidate.incoming for each in placements):
+            stored[incoming] = storage.store("uploads", incoming.file)
+        with locked(benchmark.pk) as current:
+            submission = get_submission()
+            submission.benchmark = current  # It may have closed meanwhile
+            admit(by, submission, delivery.arrived_at)
+            _record(by, submission, delivery, placements, errors, stored)
+    except (Refusal, storage.StorageUnavailable):
+        # After any other error the commit may have gone through, so tidying deals with the files.
+        for file in stored.values():
+            storage.discard(file.name)
+        raise
+    return submission
+
+
+def _record(
+    by: User,
+    submission: Submission,
+    delivery: Delivery,
+    placements: list[Placement],
+    errors: list[str],
+    stored: dict[Incoming, storage.Stored],
+) -> None:
+    uploads = {
+        incoming: Upload.objects.create(
+            submission=submission,
+            path=incoming.path,
+            stored_name=file.name,
+            size=file.size,
+            checksum=file.checksum,
+            arrived_at=delivery.arrived_at,
+        )
+        for incoming, file in stored.items()
+    }
+    wanted = [_run(submission, delivery, each, uploads) for each in placements]
+    new, clashes = _make_room(submission, wanted)
+    # Within a batch, the others' request succeeds too, and this is told with their results.
+    if len(clashes) == len(wanted) and not delivery.more:
+        raise Refusal(*clashes, *errors)
+    Run.objects.bulk_create(new)
+    runs.drop_uploads(submission.uploads.filter(runs=None))
+    if new:
+        quotas.enforce_waiting_bytes(submission.team)
+
+    earlier_errors = submission.errors if submission.more_announced_at else []
+    submission.errors = list(dict.fromkeys([*earlier_errors, *errors, *clashes]))
+    submission.more_announced_at = delivery.arrived_at if delivery.more else None
+    submission.save(update_fields=["errors", "more_announced_at"])
+    enqueue(by, submission, [run for run in new if run.status == Run.Status.QUEUED])
+
+
+def _run(
+    submission: Submission,
+    delivery: Delivery,
+    placement: Placement,
+    uploads: dict[Incoming, Upload],
+) -> Run:
+    return Run(
+        submission=submission,
+        track=placement.track,
+        seed=placement.seed,
+        upload=uploads[placement.candidate.incoming],
+        member=placement.candidate.member,
+        path=placement.candidate.path,
+        crc32=placement.candidate.crc32,
+        read_as=delivery.read_as,
+        threshold=delivery.threshold,
+        status=Run.Status.REJECTED if placement.errors else Run.Status.QUEUED,
+        errors=list(placement.errors),
+        warnings=list(placement.warnings),
+    )
+
+
+def _make_room(submission: Submission, wanted: list[Run]) -> tuple[list[Run], list[str]]:
+    """Clear the cells that may be refilled. Return the runs that have one, and why others don't."""
+    taken = {(run.track_id, run.seed): run for run in submission.runs.all()}
+    new, clashes, replaced = [], [], []
+    for run in wanted:
+        old = taken.get((run.track_id, run.seed))
+        if old is None or old.status not in Run.BINDING:
+            new.append(run)
+            replaced += [old.pk] if old else []
+        elif not _repeats(run, old):
+            clashes.append(
+                f"{run.path} was not taken: {run} is {old.status} already, from {old.path}, and "
+                "never changes. Give the file another seed, or start a new submission."
+            )
+    Run.objects.filter(pk__in=replaced).delete()
+    return new, clashes
+
+
+def _repeats(run: Run, old: Run) -> bool:
+    """The same file again, as in a retry or a mended zip, unless it is to be read another way."""
+    readings = {run.read_as, old.read_as} - {""}
+    thresholds = {run.threshold, old.threshold} - {None}
+    return run.crc32 == old.crc32 and len(readings) < 2 and len(thresholds) < 2

@@ -1,0 +1,1 @@
+"""Test sets: importing them, switching between them, and their input packs."""

@@ -1,0 +1,63 @@
+"""What an organiser reads about a test set before it goes live."""
+
+from leaderboard.domain.gold.test_sets import live, live_twin, replaced_by
+from leaderboard.models import TestSet
+from scoring.errors import counted
+
+
+def facts(test_set: TestSet) -> list[tuple[str, str]]:
+    """The preview, as pairs of caption and text. It is for organisers alone."""
+    share = test_set.private_share
+    counts = [("Items", f"{test_set.items:,}"), ("Clusters", f"{test_set.clusters:,}")]
+    return [
+        *(counts if test_set.status == TestSet.Status.READY else []),
+        *test_set.facts,
+        ("Serves", coverage(test_set)),
+        ("Labels", test_set.get_labels_display()),
+        ("Private share", f"{share * 100:g}% of the clusters" if share else "None"),
+        ("SHA-256", test_set.checksum),
+    ]
+
+
+def coverage(test_set: TestSet) -> str:
+    """The tracks that it serves, in words."""
+    definition = test_set.benchmark.definition
+    served = set(test_set.tracks.values_list("setting", "language"))
+    if len(served) == len(definition.tracks):
+        return f"All {len(served)} tracks" if len(served) > 1 else "The only track"
+    slugs, codes = ({track[part] for track in served} for part in (0, 1))
+    languages = [each.name for each in definition.languages if each.code in codes]
+    titles = [each.title for each in definition.settings if each.slug in slugs]
+    narrowed = [", ".join(languages)] * (len(languages) < len(definition.languages))
+    narrowed += titles * (len(titles) < len(definition.settings))
+    return "; ".join([counted(len(served), "track"), *filter(None, narrowed)]).replace(";", ":", 1)
+
+
+def cautions(test_set: TestSet) -> list[str]:
+    """What an organiser should know before a test set goes live, beside the flaws of its file."""
+    found = []
+    if twin := live_twin(test_set):
+        found.append(f"This is the same file, with the same options, as the live {twin}.")
+    for other in replaced_by(test_set):
+        if test_set.items and other.items != test_set.items:
+            found.append(
+                f"It has {test_set.items:,} items, and the live {other} has {other.items:,}. "
+                "Runs that were made for that one may not fit."
+            )
+    if test_set.benchmark.revealed_at is None:
+        found += _cautions_on_private_share(test_set)
+    return found
+
+
+def _cautions_on_private_share(test_set: TestSet) -> list[str]:
+    share, found = test_set.private_share, []
+    if share and test_set.labels == TestSet.Labels.PUBLIC:
+        found.append("Its labels are public, so its private share hides nothing from anyone.")
+    if wider := live(test_set.benchmark).filter(private_share__gt=share).first():
+        found.append(
+            f"Its private share is {share:g}, and that of the live {wider} is "
+            f"{wider.private_share:g}. Items that are private now would count in public scores."
+        )
+    elif share and (narrower := replaced_by(test_set).filter(private_share__lt=share).first()):
+        found.append(f"Part of its private share has counted in the public scores of {narrower}.")
+    return found

@@ -1,0 +1,1 @@
+"""Running a benchmark: its definition, dates, finals and moderation."""

@@ -1,0 +1,129 @@
+"""For organisers alone: how one table would change with another test set, or at the reveal."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from uuid import UUID
+
+import numpy as np
+from django.db.models import Exists, OuterRef
+
+from leaderboard.domain import audit, disclosure
+from leaderboard.domain.organising import finals
+from leaderboard.domain.results import standings
+from leaderboard.models import Benchmark, Run, Score, Submission, TestSet, User
+from scoring import uncertainty
+from scoring.uncertainty import Sample
+
+TableKey = tuple[str, str]
+# By submission, then by track, each distinct file's primary metric in the order of seeds.
+Values = dict[UUID, dict[int, dict[str, float | None]]]
+
+
+@dataclass(frozen=True)
+class Place:
+    rank: int
+    score: float | None
+
+
+@dataclass(frozen=True)
+class Move:
+    """A submission's place now and afterwards. None is no place in the table."""
+
+    submission: Submission
+    before: Place | None
+    after: Place | None
+
+    @property
+    def climb(self) -> int | None:
+        return self.before.rank - self.after.rank if self.before and self.after else None
+
+
+def tables_moved_by(test_set: TestSet) -> list[TableKey]:
+    """The tables that a test set would change and that have entries, the averages first."""
+    served = set(test_set.tracks.exclude(test_set=test_set).values_list("setting", "language"))
+    has_rows = Exists(disclosure.visible_standings().filter(table=OuterRef("pk")))
+    filled = set(test_set.benchmark.tables.filter(has_rows).values_list("setting", "language"))
+    return [
+        (setting, code)
+        for (setting, code), languages in test_set.benchmark.definition.tables.items()
+        if (setting, code) in filled and any((setting, each) in served for each in languages)
+    ]
+
+
+def of_switch(*, by: User, test_set: TestSet, table: TableKey) -> list[Move]:
+    benchmark = test_set.benchmark
+    disclosure.require_organiser(by, benchmark)
+    live = _live_test_sets(benchmark, table)
+    served = set(test_set.tracks.values_list("pk", flat=True))
+    switched = {track: test_set.pk if track in served else old for track, old in live.items()}
+    listed = _listed(benchmark)
+    return _moves(listed, _places(benchmark, live, listed), _places(benchmark, switched, listed))
+
+
+def of_reveal(*, by: User, benchmark: Benchmark, table: TableKey) -> list[Move]:
+    """The finals alone, each from its place in the whole public table."""
+    disclosure.require_organiser(by, benchmark)
+    if benchmark.revealed_at is None:
+        detail = ", ".join(reversed(table))
+        audit.record(by=by, benchmark=benchmark, action="preview private ranking", detail=detail)
+    live, listed = _live_test_sets(benchmark, table), _listed(benchmark)
+    picked = {each.pk for each in finals.pick(benchmark)} & set(listed)
+    private = _places(benchmark, live, picked, private=True)
+    return [
+        move for move in _moves(listed, _places(benchmark, live, listed), private) if move.after
+    ]
+
+
+def _live_test_sets(benchmark: Benchmark, table: TableKey) -> dict[int, int | None]:
+    languages = benchmark.definition.tables[table]
+    tracks = benchmark.tracks.filter(setting=table[0], language__in=languages)
+    return dict(tracks.values_list("pk", "test_set"))
+
+
+def _listed(benchmark: Benchmark) -> dict[UUID, Submission]:
+    listed = benchmark.submissions.filter(disclosure.listed()).select_related("team")
+    return {submission.pk: submission for submission in listed.order_by("created_at")}
+
+
+def _moves(
+    listed: Mapping[UUID, Submission], before: Mapping[UUID, Place], after: Mapping[UUID, Place]
+) -> list[Move]:
+    moves = [
+        Move(submission, before.get(pk), after.get(pk))
+        for pk, submission in listed.items()
+        if pk in before or pk in after
+    ]
+    return sorted(moves, key=lambda move: move.after.rank if move.after else len(moves) + 1)
+
+
+def _places(
+    benchmark: Benchmark,
+    test_sets: Mapping[int, int | None],
+    among: Collection[UUID],
+    *,
+    private: bool = False,
+) -> dict[UUID, Place]:
+    """Ranks over some tracks, each on the given test set. Without intervals, they are quick."""
+    primary = benchmark.definition.primary
+    values: Values = defaultdict(lambda: defaultdict(dict))
+    for track, test_set in test_sets.items():
+        runs = Run.objects.filter(track=track)
+        scores = Score.objects.filter(run__in=runs, test_set=test_set, private=private, items__gt=0)
+        rows = scores.order_by("run__seed").values_list("run__submission", "fingerprint", "metrics")
+        for submission, fingerprint, metrics in rows:
+            values[submission][track].setdefault(fingerprint, metrics[primary.key])
+    means = {pk: _mean(values[pk]) for pk in among if len(values[pk]) == len(test_sets)}
+    keys = {pk: standings.sort_key(mean, primary) for pk, mean in means.items()}
+    ordered = sorted(keys.values())
+    return {pk: Place(standings.rank(keys[pk], ordered), mean) for pk, mean in means.items()}
+
+
+def _mean(by_track: Mapping[int, Mapping[str, float | None]]) -> float | None:
+    if any(None in seeds.values() for seeds in by_track.values()):
+        return None
+    samples = [
+        Sample(np.array(list(seeds.values())), np.empty((len(seeds), 0)))
+        for seeds in by_track.values()
+    ]
+    return disclosure.rounded(uncertainty.average(samples).mean)

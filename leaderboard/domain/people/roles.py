@@ -1,0 +1,135 @@
+"""Who organises a benchmark, and what organisers and the site's owner may do to an account."""
+
+from allauth.mfa.models import Authenticator
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from leaderboard.domain import audit, disclosure
+from leaderboard.domain.locks import locked
+from leaderboard.domain.organising.moderation import required_reason
+from leaderboard.domain.people import accounts
+from leaderboard.models import Benchmark, Entrant, User
+from scoring.errors import Refusal
+
+SUSPEND = "suspend account"
+
+
+def appoint(*, by: User | None, benchmark: Benchmark, user: User) -> None:
+    disclosure.require_organiser(by, benchmark)
+    if not user.is_active:
+        raise Refusal(f"The account {user} is suspended, or still waits for approval.")
+    with locked(benchmark.pk):
+        if benchmark.organisers.filter(pk=user.pk).exists():
+            raise Refusal(f"{user} organises {benchmark} already.")
+        benchmark.organisers.add(user)
+        _log(by, benchmark, "appoint organiser", user)
+
+
+def may_dismiss(by: User, user: User) -> bool:
+    """Organisers are equals, so none can lock another out."""
+    return by.is_superuser or by == user
+
+
+def dismiss(*, by: User, benchmark: Benchmark, user: User) -> None:
+    disclosure.require_organiser(by, benchmark)
+    if not may_dismiss(by, user):
+        raise PermissionDenied("Only the site's owner may dismiss another organiser.")
+    with locked(benchmark.pk):
+        if not (by.is_superuser or benchmark.organisers.exclude(pk=user.pk).exists()):
+            raise Refusal("You are the last organiser. Appoint another before you step down.")
+        benchmark.organisers.remove(user)
+        _log(by, benchmark, "dismiss organiser", user)
+
+
+def participants(benchmark: Benchmark) -> QuerySet[User]:
+    members = User.objects.filter(teams__submissions__benchmark=benchmark).values("pk")
+    entrants = Entrant.objects.filter(benchmark=benchmark).values("user")
+    return User.objects.filter(Q(pk__in=members) | Q(pk__in=entrants))
+
+
+def may_suspend(by: User, user: User, benchmark: Benchmark | None) -> bool:
+    """A suspension holds on the whole site, so organisers reach only their own participants."""
+    if by == user:
+        return False
+    if by.is_superuser:
+        return True
+    if benchmark is None or user.is_superuser or user.organised.exists():
+        return False
+    takes_part = participants(benchmark).filter(pk=user.pk).exists()
+    return takes_part and disclosure.is_organiser(by, benchmark)
+
+
+def may_reinstate(by: User, user: User) -> bool:
+    """Only the owner lifts a suspension that the owner or another benchmark imposed."""
+    imposed = audit.history(user).filter(action=SUSPEND).first()
+    if by.is_superuser or imposed is None or imposed.benchmark is None:
+        return by.is_superuser
+    by_an_owner = User.objects.filter(username=imposed.actor, is_superuser=True).exists()
+    return not by_an_owner and disclosure.is_organiser(by, imposed.benchmark)
+
+
+@transaction.atomic
+def suspend(*, by: User, user: User, reason: str, benchmark: Benchmark | None = None) -> None:
+    """End an account's sessions, logins and tokens. Its submissions stay."""
+    if not may_suspend(by, user, benchmark):
+        raise PermissionDenied(
+            "Nobody may suspend their own account, and only the site's owner may suspend an "
+            "organiser, or an account that has not entered this benchmark."
+        )
+    reachable = User.objects.filter(Q(is_active=True) | Q(awaiting_approval=True), pk=user.pk)
+    if not reachable.update(is_active=False, awaiting_approval=False):
+        raise Refusal(f"The account {user} is suspended already.")
+    _log(by, benchmark, SUSPEND, user, required_reason(reason))
+
+
+@transaction.atomic
+def reinstate(*, by: User, user: User, benchmark: Benchmark | None = None) -> None:
+    if not may_reinstate(by, user):
+        raise PermissionDenied("Only the site's owner may lift a suspension that others imposed.")
+    suspended = User.objects.filter(pk=user.pk, is_active=False, awaiting_approval=False)
+    if not suspended.update(is_active=True):
+        raise Refusal(f"The account {user} is not suspended.")
+    _log(by, benchmark, "reinstate account", user)
+
+
+@transaction.atomic
+def make_owner(*, by: User | None, user: User) -> None:
+    _require_owner(by)
+    User.objects.filter(pk=user.pk).update(is_staff=True, is_superuser=True)
+    _log(by, None, "make owner", user)
+
+
+@transaction.atomic
+def reset_password(*, by: User | None, user: User) -> str:
+    """Return the new password. A second factor is still asked for."""
+    _require_owner(by)
+    _log(by, None, "reset password", user)
+    return accounts.reset_password(user)
+
+
+@transaction.atomic
+def remove_second_factor(*, by: User | None, user: User) -> None:
+    """For someone who has lost both their device and their recovery codes."""
+    _require_owner(by)
+    if by == user:
+        raise Refusal("Turn your own second factor off on your account page.")
+    if Authenticator.objects.filter(user=user).delete()[0]:
+        _log(by, None, "remove second factor", user)
+
+
+def with_second_factor() -> QuerySet[User]:
+    devices = Authenticator.objects.filter(type=Authenticator.Type.TOTP)
+    return User.objects.filter(pk__in=devices.values("user"))
+
+
+def _require_owner(by: User | None) -> None:
+    if by and not by.is_superuser:
+        raise PermissionDenied("Only the site's owner may do this.")
+
+
+def _log(
+    by: User | None, benchmark: Benchmark | None, action: str, user: User, reason: str = ""
+) -> None:
+    detail = ": ".join(filter(None, [user.username, reason]))
+    audit.record(by=by, benchmark=benchmark, action=action, detail=detail, on=user)

@@ -1,0 +1,1 @@
+"""From stored scores to standings, and every view and export of them."""

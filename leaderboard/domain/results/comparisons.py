@@ -1,0 +1,121 @@
+"""Two submissions against each other, language by language."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from leaderboard.domain import disclosure
+from leaderboard.domain.results import evidence, rankings, standings
+from leaderboard.domain.results.evidence import Evidence
+from leaderboard.domain.results.rankings import Estimate, Scope
+from leaderboard.models import Submission
+from scoring import comparison, uncertainty
+from scoring.benchmarks.definition import ALL_LANGUAGES, Setting
+from scoring.comparison import Verdict
+from scoring.metrics import Metric
+from scoring.uncertainty import Difference
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contrast:
+    """The paired test of a - b in one table, as published."""
+
+    scope: Scope
+    a: float | None
+    b: float | None
+    difference: Estimate
+    p: str  # Holm-corrected within its family
+    verdict: Verdict
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    setting: Setting
+    settings: list[Setting]  # Those in which both have a track
+    overall: list[Contrast]  # The average over all languages, if both have it
+    groups: list[Contrast]
+    languages: list[Contrast]
+    untested: list[Scope]  # One of the two lacks the track, or a score in it
+    provisional: list[str]  # Names
+    one_seed: list[str]
+
+    @property
+    def headline(self) -> Contrast | None:
+        """The one test that speaks for the whole, if there is one."""
+        lone = self.languages if len(self.languages) == 1 else []
+        return next(iter(self.overall or lone), None)
+
+    @property
+    def tally(self) -> dict[Verdict, int]:
+        return dict(Counter(contrast.verdict for contrast in self.languages))
+
+
+def compare(
+    a: Submission, b: Submission, metric: Metric, *, setting: str = "", private: bool = False
+) -> Comparison | None:
+    """For two visible submissions of one benchmark; None if they have no track in common.
+
+    Where they share nothing in the setting that is asked for, the first that they share is taken.
+    """
+    definition = a.benchmark.definition
+    known_a, known_b = (
+        evidence.gather(definition, disclosure.visible_scores(each, private=private))
+        for each in (a, b)
+    )
+    shared = {key: (known_a[key], known_b[key]) for key in known_a if key in known_b}
+    settings = [each for each in definition.settings if any(k[0] == each.slug for k in shared)]
+    if not settings:
+        return None
+    chosen = next((each for each in settings if each.slug == setting), settings[0])
+    scopes = rankings.scopes(definition, chosen.slug)
+    pairs = {s: shared[chosen.slug, s.code] for s in scopes if (chosen.slug, s.code) in shared}
+    languages = _family({s: pair for s, pair in pairs.items() if not s.average}, metric)
+    averages = {scope: pair for scope, pair in pairs.items() if scope.average}
+    tested = [contrast.scope for contrast in languages]
+    fewest = [
+        (each, min(p[side].seeds for p in pairs.values())) for side, each in enumerate((a, b))
+    ]
+    return Comparison(
+        setting=chosen,
+        settings=settings,
+        overall=_family({s: p for s, p in averages.items() if s.code == ALL_LANGUAGES}, metric),
+        groups=_family({s: p for s, p in averages.items() if s.code != ALL_LANGUAGES}, metric),
+        languages=languages,
+        untested=[scope for scope in scopes if not scope.average and scope not in tested],
+        provisional=[each.name for each, seeds in fewest if standings.is_provisional(each, seeds)],
+        one_seed=[each.name for each, seeds in fewest if seeds == 1],
+    )
+
+
+def _disclosed(test: Difference) -> Difference:
+    """A difference too small to publish is none, or its p-value would tell one item's label."""
+    if disclosure.rounded(test.difference):
+        return test
+    reach = test.high - test.difference
+    return Difference(0.0, test.standard_error, -reach, reach, 1.0)
+
+
+def _family(pairs: dict[Scope, tuple[Evidence, Evidence]], metric: Metric) -> list[Contrast]:
+    """Tests whose p-values are corrected together."""
+    tests = []
+    for scope, pair in pairs.items():
+        a, b = (side.samples.get(metric.key) for side in pair)
+        if a and b and (test := uncertainty.compare(a, b)):
+            tests.append((scope, a.mean, b.mean, _disclosed(test)))
+    corrected = uncertainty.holm(np.array([test.p for *_, test in tests])).tolist()
+    return [
+        Contrast(
+            scope=scope,
+            a=disclosure.rounded(mean_a),
+            b=disclosure.rounded(mean_b),
+            difference=Estimate(
+                mean=disclosure.rounded(test.difference),
+                low=disclosure.rounded(test.low),
+                high=disclosure.rounded(test.high),
+            ),
+            p=comparison.p_text(p),
+            verdict=comparison.verdict(metric, test.difference, p),
+        )
+        for (scope, mean_a, mean_b, test), p in zip(tests, corrected, strict=True)
+    ]
