@@ -21,12 +21,14 @@ import httpx
 import numpy as np
 import psutil
 
-from bench import generated
+from bench import report
 from bench.scorer import scikit_learn_seconds
 from scoring.files.limits import MB
+from tests.support import generated
+from tests.support.contest import SUBMISSIONS
 from tests.support.sites import Site, wait_for
+from tests.support.xmind import SWAHILI
 
-SUBMISSIONS = "/api/v1/submissions/"
 SYSTEMS_MIXED = 3
 SMALL_IMPRESSIONS = 1000
 
@@ -98,11 +100,6 @@ def processor_seconds(site: Site) -> float:
     return sum(sum(process.cpu_times()[:4]) for process in site.descendants())
 
 
-def row(what: str, value: float, most: float | None = None) -> None:
-    verdict = "" if most is None else f"≤ {most:g}: {'met' if value <= most else 'MISSED'}"
-    click.echo(f"| {what} | {value:.3g} | {verdict} |")
-
-
 def whole_entry(site: Site, client: httpx.Client, log: generated.ClickLog, files: int) -> None:
     tracks = client.get("/api/v1/benchmarks/xmind/").json()["tracks"]
     targets = [each for each in tracks if each["language"] != "eng"]
@@ -115,32 +112,39 @@ def whole_entry(site: Site, client: httpx.Client, log: generated.ClickLog, files
     assert submission["counts"] == {"scored": files}, submission["counts"]
     table = client.get(f"/api/v1/benchmarks/xmind/{targets[0]['setting']}/swh/").json()
     assert table["results"][0]["seeds"] == min(files, 3)
-    row(f"{files} files, {entry.stat().st_size // MB} MB: last byte to all ranked, s", seconds)
-    row("The site's processor time for it, upload included, s", busy)
-    row("The scikit-learn loop on one file, s", loop)
-    row("Entry ÷ loop", seconds / loop, 0.25)
+    report.measure(
+        f"{files} files, {entry.stat().st_size // MB} MB: last byte to all ranked, s", seconds
+    )
+    report.measure("The site's processor time for it, upload included, s", busy)
+    report.measure("The scikit-learn loop on one file, s", loop)
+    report.measure("Entry ÷ loop", seconds / loop, most=0.25)
 
 
 def lone_file(site: Site, client: httpx.Client, log: generated.ClickLog) -> None:
     file = write_entry(site.folder / "lone.zip", log, ["eng.txt"])
     results = [send(client, file) for _ in range(3)]
     assert all(submission["status"] == "scored" for _, submission in results)
-    row("A lone small file, the site's first: last byte to ranked, s", results[0][0], 2)
-    row("The same, slowest of the next two, s", max(seconds for seconds, _ in results[1:]), 2)
+    report.measure(
+        "A lone small file, the site's first: last byte to ranked, s", results[0][0], most=2
+    )
+    report.measure(
+        "The same, slowest of the next two, s", max(seconds for seconds, _ in results[1:]), most=2
+    )
 
 
 def large_upload(site: Site, client: httpx.Client, megabytes: int) -> None:
     path = site.folder / "eng.txt"
     with path.open("wb") as file:
         file.truncate(megabytes * MB)  # Zeros, which are stored whole and then rejected
-    page = "/benchmarks/xmind/zero-shot-monolingual/swh/"
-    client.get(page)
-    with watching(site, page) as watch:
+    client.get(SWAHILI)
+    with watching(site, SWAHILI) as watch:
         _, submission = send(client, path, check_only="true")
     assert submission["files"][0]["size"] == megabytes * MB
-    row(f"Web process during a {megabytes:,} MB upload, peak MB", watch.peak_bytes / MB, 300)
-    row("A ranking page meanwhile, median s", statistics.median(watch.page_seconds))
-    row("A ranking page meanwhile, slowest s", max(watch.page_seconds), 1)
+    report.measure(
+        f"Web process during a {megabytes:,} MB upload, peak MB", watch.peak_bytes / MB, most=300
+    )
+    report.measure("A ranking page meanwhile, median s", statistics.median(watch.page_seconds))
+    report.measure("A ranking page meanwhile, slowest s", max(watch.page_seconds), most=1)
 
 
 @click.command()
@@ -155,11 +159,12 @@ def main(files: int, impressions: int, megabytes: int) -> None:
             site.run("import-gold", "xmind", gold, *options)
         _, token = site.add_user("bench")
         with site.start().client(token) as client:
-            click.echo("| Measure | Value | Target |\n| --- | ---: | --- |")
+            report.measures()
             wait_for(lambda: client.get("/readyz").is_success)  # The worker has started
             lone_file(site, client, small)
             whole_entry(site, client, log, files)
             large_upload(site, client, megabytes)
+    report.end()
 
 
 if __name__ == "__main__":

@@ -4,7 +4,6 @@ Entries of generated files arrive while the web server, the workers, beat, the s
 and the services are killed at random. Afterwards each acknowledged run must have its one result.
 """
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -12,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from bench import report
 from tests.support.chaos import under_random_kills
 from tests.support.contest import Audit
 from tests.support.services import S3, PostgreSQL, Redis, Service
@@ -43,24 +43,16 @@ MODES = {"embedded": embedded, "services": services}
 @click.option("--seed", default=1, show_default=True)
 def main(modes: tuple[str, ...], runs: int, seed: int) -> None:
     """The target is 0 in each column after `runs`."""
-    columns = ["mode", "kills", "attempts cut short", "seconds to finish", *asdict(Audit())]
-    print(f"| {' | '.join(columns)} |\n|{' --- |' * len(columns)}")
-    audits = []
+    report.head("mode", "kills", "attempts cut short", "seconds to finish", *asdict(Audit()))
     for mode in modes or MODES:
         with TemporaryDirectory() as folder, Site(folder) as site, MODES[mode](site) as parts:
             storm = under_random_kills(*parts, runs=runs, seed=seed)
             site.stop()
         kills = ", ".join(f"{name} {count}" for name, count in sorted(storm.kills.items()))
-        cells = [
-            mode,
-            kills,
-            storm.cut_short,
-            round(storm.aftermath),
-            *asdict(storm.audit).values(),
-        ]
-        print(f"| {' | '.join(map(str, cells))} |")
-        audits.append(storm.audit)
-    sys.exit(any(audit != Audit(runs=runs) for audit in audits))
+        counts = asdict(storm.audit).values()
+        report.row(mode, kills, storm.cut_short, round(storm.aftermath), *counts)
+        report.require(f"{mode}: one result for each run", storm.audit == Audit(runs=runs))
+    report.end()
 
 
 if __name__ == "__main__":

@@ -19,10 +19,12 @@ from tempfile import TemporaryDirectory
 import click
 import httpx
 
-from tests.support.contest import PAGE, TABLE, Audit, Contest
+from bench import report
+from tests.support.contest import Audit, Contest
 from tests.support.services import PostgreSQL, Redis
 from tests.support.sites import Site, wait_for
 from tests.support.stacks import Embedded, OnServices
+from tests.support.xmind import SWAHILI, SWAHILI_JSON
 
 THINKING_SECONDS = 2
 
@@ -63,7 +65,10 @@ class Crowd:
         with self.contest.site.client() as client:
             time.sleep(dice.uniform(0, THINKING_SECONDS))
             while time.monotonic() < self.end:
-                self._timed("read", partial(client.get, dice.choice([PAGE, PAGE, PAGE, TABLE])))
+                self._timed(
+                    "read",
+                    partial(client.get, dice.choice([SWAHILI, SWAHILI, SWAHILI, SWAHILI_JSON])),
+                )
                 time.sleep(THINKING_SECONDS * dice.uniform(0.5, 1.5))
 
     def _follow(self, ask: Callable[[], httpx.Response]) -> bool:
@@ -98,7 +103,7 @@ def crowd(mode: str, uploaders: int, readers: int, seconds: int) -> bool:
         audit = stack.contest.audit()
     spreads = [_spread(people.times[kind]) for kind in ("read", "upload", "result")]
     faulty = sum(vars(audit).values()) - audit.runs
-    _row(mode, len(people.times["read"]), audit.runs, *spreads, len(people.errors), faulty)
+    report.row(mode, len(people.times["read"]), audit.runs, *spreads, len(people.errors), faulty)
     for error in people.errors[:5]:
         print(error, file=sys.stderr)
     return not people.errors and audit == Audit(runs=audit.runs) and audit.runs > 0
@@ -133,15 +138,6 @@ def _spread(times: list[float]) -> str:
     return f"{statistics.median(times):.2f} / {statistics.quantiles(times, n=20)[-1]:.2f}"
 
 
-def _row(*cells: object) -> None:
-    print(f"| {' | '.join(map(str, cells))} |")
-
-
-def _head(*columns: str) -> None:
-    _row(*columns)
-    _row(*["---"] * len(columns))
-
-
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(["embedded", "services", "workers"]))
 @click.option("--uploaders", default=50, show_default=True)
@@ -159,18 +155,18 @@ def main(
 ) -> None:
     """The targets are no error and no faulty run. Times are seconds: median / 95th percentile."""
     parts = parts or ("embedded", "services", "workers")
-    passed = True
     if modes := [part for part in parts if part != "workers"]:
-        _head("mode", "reads", "uploads", "read", "upload", "result", "errors", "faulty runs")
+        report.head("mode", "reads", "uploads", "read", "upload", "result", "errors", "faulty runs")
         for mode in modes:
-            passed &= crowd(mode, uploaders, readers, seconds)
+            passed = crowd(mode, uploaders, readers, seconds)
+            report.require(f"{mode}: no error and no faulty run", passed)
         print()
     if "workers" in parts:
-        _head("workers", f"runs a minute, of {impressions:,} impressions", "against one")
+        report.head("workers", f"runs a minute, of {impressions:,} impressions", "against one")
         rates = {workers: runs_per_minute(workers, entries, impressions) for workers in (1, 2)}
         for workers, rate in rates.items():
-            _row(workers, round(rate), f"{rate / rates[1]:.2f}")
-    sys.exit(not passed)
+            report.row(workers, round(rate), f"{rate / rates[1]:.2f}")
+    report.end()
 
 
 if __name__ == "__main__":

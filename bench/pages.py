@@ -9,12 +9,10 @@ import re
 import select
 import shutil
 import socket
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -24,9 +22,11 @@ import click
 import httpx
 import numpy as np
 
+from bench import report
 from leaderboard.cli.site import open_site
+from tests.support.sites import ROOT, Site
+from tests.support.xmind import SWAHILI
 
-PAGE = "/benchmarks/xmind/zero-shot-monolingual/swh/"
 FEW = 100
 CONNECTIONS = 4
 ROUND_SECONDS = 1.0
@@ -37,16 +37,21 @@ UNCACHED_ROUNDS = 41
 @click.command()
 @click.option("--submissions", type=click.IntRange(FEW), default=1000, show_default=True)
 def main(submissions: int) -> None:
-    with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
-        small, large = Path(scratch, "small"), Path(scratch, "large")
-        seconds = _build(small, large, submissions)
-        ports = [stack.enter_context(_served(folder)) for folder in (small, large)]
+    settings = {"DJANGO_SETTINGS_MODULE": "bench.trivial_site", "PYTHONPATH": str(ROOT)}
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        Site(Path(scratch, "small"), **settings) as small,
+        Site(Path(scratch, "large"), **settings) as large,
+    ):
+        seconds = _build(small.data, large.data, submissions)
+        ports = [site.start("--no-worker").port for site in (small, large)]
         click.echo(f"{submissions:,} generated submissions, {submissions * 168:,} runs.\n")
-        click.echo("| Measure | Result | Against | Ratio | Target |\n|" + " --- |" * 5)
+        report.measures()
         _report_throughput(ports[1])
         _report_growth(*ports)
         for name, taken in seconds.items():
-            click.echo(f"| {name} | {taken:.2f} s | | | |")
+            report.measure(f"{name}, s", taken)
+    report.end()
 
 
 def _build(small: Path, large: Path, submissions: int) -> dict[str, float]:
@@ -57,9 +62,9 @@ def _build(small: Path, large: Path, submissions: int) -> dict[str, float]:
     open_site()
     from django.db import connection, transaction
 
-    from bench import generated_entries
     from leaderboard.domain.results import standings
     from leaderboard.models import Benchmark, Standing
+    from tests.support import generated_entries
 
     benchmark = Benchmark.objects.get(slug="xmind")
     test_set = benchmark.test_sets.create(version=1, scorer_version=1, generated=True)
@@ -88,33 +93,21 @@ def _timed(seconds: dict[str, float], name: str) -> Iterator[None]:
     seconds[name] = time.perf_counter() - started
 
 
-@contextmanager
-def _served(folder: Path) -> Iterator[int]:
-    environment = {"POLYBOARD_DATA": str(folder), "DJANGO_SETTINGS_MODULE": "bench.trivial_site"}
-    command = [sys.executable, "-m", "leaderboard", "serve", "--no-worker", "--port", "0"]
-    with subprocess.Popen(
-        command, env=os.environ | environment, stdout=subprocess.PIPE, text=True
-    ) as server:
-        try:
-            ports = (re.search(r"127\.0\.0\.1:(\d+)", line) for line in server.stdout or ())
-            yield int(next(filter(None, ports))[1])
-        finally:
-            server.terminate()
-
-
 def _report_throughput(port: int) -> None:
-    etag = httpx.get(f"http://127.0.0.1:{port}{PAGE}", trust_env=False, timeout=60).headers["ETag"]
+    etag = httpx.get(f"http://127.0.0.1:{port}{SWAHILI}", trust_env=False, timeout=60).headers[
+        "ETag"
+    ]
     loads = {
         "trivial": partial(_rate, port, "/trivial/", "", 200),
-        "Ranking page, gzip": partial(_rate, port, PAGE, "Accept-Encoding: gzip\r\n", 200),
-        "Ranking page, uncompressed": partial(_rate, port, PAGE, "", 200),
-        "Repeat, answered 304": partial(_rate, port, PAGE, f"If-None-Match: {etag}\r\n", 304),
+        "Ranking page, gzip": partial(_rate, port, SWAHILI, "Accept-Encoding: gzip\r\n", 200),
+        "Ranking page, uncompressed": partial(_rate, port, SWAHILI, "", 200),
+        "Repeat, answered 304": partial(_rate, port, SWAHILI, f"If-None-Match: {etag}\r\n", 304),
     }
     rates = _in_turns(loads, ROUNDS)
     trivial = rates.pop("trivial")
     for name, rate in rates.items():
-        against = f"{trivial:,.0f} a second, trivial view"
-        click.echo(f"| {name} | {rate:,.0f} a second | {against} | {rate / trivial:.2f} | ≥ 0.5 |")
+        source = f"{rate:,.0f} against {trivial:,.0f} a second"
+        report.measure(f"{name} ÷ a trivial view", rate / trivial, source, least=0.5)
 
 
 def _report_growth(small: int, large: int) -> None:
@@ -122,7 +115,7 @@ def _report_growth(small: int, large: int) -> None:
     with httpx.Client(trust_env=False, timeout=60) as client:
 
         def milliseconds(port: int, query: str) -> float:
-            reply = client.get(f"http://127.0.0.1:{port}{PAGE}?{query}&fresh={next(fresh)}")
+            reply = client.get(f"http://127.0.0.1:{port}{SWAHILI}?{query}&fresh={next(fresh)}")
             return reply.raise_for_status().elapsed.total_seconds() * 1000
 
         for name, query in {
@@ -132,8 +125,8 @@ def _report_growth(small: int, large: int) -> None:
             sites = {"small": small, "large": large}
             requests = {size: partial(milliseconds, port, query) for size, port in sites.items()}
             few, many = _in_turns(requests, UNCACHED_ROUNDS).values()
-            against = f"{few:.1f} ms, at {FEW} submissions"
-            click.echo(f"| {name} | {many:.1f} ms | {against} | {many / few:.2f} | ≤ 1.5 |")
+            source = f"{many:.0f} against {few:.0f} ms"
+            report.measure(f"{name} ÷ at {FEW} submissions", many / few, source, most=1.5)
 
 
 def _in_turns(measures: Mapping[str, Callable[[], float]], rounds: int) -> dict[str, float]:

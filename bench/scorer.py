@@ -1,6 +1,7 @@
 """The scorer against its yardsticks, on generated data: `python -m bench.scorer [PART ...]`.
 
-Times are CPU seconds, the best of several. Each target is a ratio within this one run.
+Times are CPU seconds, the best of several. Each target is a ratio within this one run. The
+scikit-learn loop is timed on a sample of impressions, and scaled to the whole file.
 """
 
 import csv
@@ -23,11 +24,12 @@ from tempfile import TemporaryDirectory
 import click
 import numpy as np
 
-from bench import generated
+from tests.support import generated
 from scoring.arrays import Array
 from scoring.gold import Gold, load_gold, open_gold
 from scoring.scorer import Result, evaluate, read_predictions
 from scoring.task import Task
+from bench import report
 
 RANKING = Task("ranking")
 SAMPLE = 1500
@@ -115,10 +117,15 @@ def time_command(*arguments: str | Path) -> float:
     return time.perf_counter() - start
 
 
-def report(what: str, value: float, *, least: float = 0, most: float = math.inf) -> None:
-    target = f"≥ {least:,g}" if least else f"≤ {most:,g}"
-    verdict = "met" if least <= value <= most else "MISSED"
-    click.echo(f"  {what:<52}{value:>10,.2f}   {target:<9}{verdict}")
+
+
+def faster(what: str, seconds: float, yardstick: float, least: float = 0) -> None:
+    source = f"{seconds:.3g} against {yardstick:.3g} s"
+    report.measure(what, yardstick / seconds, source, least=least)
+
+
+def slower(what: str, seconds: float, yardstick: float, most: float) -> None:
+    report.measure(what, seconds / yardstick, f"{seconds:.3g} against {yardstick:.3g} s", most=most)
 
 
 class Parts:
@@ -138,23 +145,17 @@ class Parts:
 
     @cached_property
     def loop_seconds(self) -> float:
-        seconds = scikit_learn_seconds(self.log, self.places)
-        click.echo(f"scikit-learn loop: {seconds:.0f} s (timed on {SAMPLE:,} impressions, scaled)")
-        return seconds
+        return scikit_learn_seconds(self.log, self.places)
 
     def ranks(self) -> None:
         path = generated.write_mind(self.folder / "ranks.zip", self.log, self.places)
         loop, seconds = self.loop_seconds, best_of(9, partial(ours, self.usual_gold, path))
         floor = best_of(9, lambda: inflate(path))
         loading, trec = pytrec_eval_seconds(self.log, path)
-        click.echo(
-            f"Ranks, zipped: {seconds:.3f} s; inflate {floor:.3f} s; "
-            f"pytrec_eval {trec:.2f} s, and {loading:.2f} s to load its gold"
-        )
-        report("times faster than the scikit-learn loop", loop / seconds, least=1000)
-        report("times faster than pytrec_eval", (loading + trec) / seconds, least=30)
-        click.echo(f"  ({trec / seconds:.0f} times, if its gold is already loaded)")
-        report("times the inflate time", seconds / floor, most=4)
+        faster("Ranks: times faster than the scikit-learn loop", seconds, loop, 1000)
+        faster("Ranks: times faster than pytrec_eval", seconds, loading + trec, 30)
+        faster("Ranks: the same, with its gold loaded", seconds, trec)
+        slower("Ranks ÷ inflating the file", seconds, floor, 4)
 
     def scores(self) -> None:
         loop = self.loop_seconds
@@ -162,8 +163,8 @@ class Parts:
             for packing in ("txt", "zip"):
                 path = generated.write_mind(self.folder / f"scores.{packing}", self.log, values)
                 seconds = best_of(4, partial(ours, self.usual_gold, path))
-                click.echo(f"Scores in {name} precision, .{packing}: {seconds:.3f} s")
-                report("times faster than the scikit-learn loop", loop / seconds, least=200)
+                what = f"Scores, {name} precision, .{packing}: times faster than the loop"
+                faster(what, seconds, loop, 200)
 
     def large_ranks(self) -> None:
         self._scaling("Ranks", generated.LARGE_IMPRESSIONS, generated.ranks_of, "zip", 600)
@@ -187,10 +188,9 @@ class Parts:
             gold = load_gold(RANKING, generated.write_truth(folder / "truth.txt", log))
             cases.append((gold, generated.write_mind(folder / f"file.{packing}", log, values)))
         (usual, _), (large, peak) = (in_new_process(*case) for case in cases)
-        click.echo(f"{name}, {count:,} impressions: {large:.2f} s, against {usual:.3f} s")
-        scale = count / generated.USUAL_IMPRESSIONS
-        report("time per impression, against the usual size", large / usual / scale, most=1.3)
-        report("peak memory in MB", peak, most=megabytes)
+        what, scale = f"{name}, {count:,} impressions", count / generated.USUAL_IMPRESSIONS
+        slower(f"{what} ÷ the usual size, scaled", large, usual * scale, 1.3)
+        report.measure(f"{what}: peak MB", peak, most=megabytes)
 
     def gold(self) -> None:
         def split() -> None:
@@ -199,8 +199,7 @@ class Parts:
 
         seconds = best_of(3, partial(load_gold, RANKING, self.behaviors))
         floor = best_of(3, split)
-        click.echo(f"behaviors.tsv: {seconds:.2f} s; splitting it into tokens {floor:.2f} s")
-        report("times the splitting", seconds / floor, most=5)
+        slower("behaviors.tsv ÷ splitting it into tokens", seconds, floor, 5)
 
     def tables(self) -> None:
         from scipy.stats import kendalltau
@@ -213,8 +212,7 @@ class Parts:
         generated.write_labels(truth, path)
         seconds = best_of(4, partial(ours, load_gold(Task("classification"), truth), path))
         floor = best_of(4, read_csv)
-        click.echo(f"{generated.SENTENCES:,} labels: {seconds:.2f} s; csv {floor:.2f} s")
-        report("times the csv module", seconds / floor, most=5)
+        slower(f"{generated.SENTENCES:,} labels ÷ the csv module", seconds, floor, 5)
 
         generated.write_pairs(truth, path)
         gold = load_gold(Task("similarity"), truth)
@@ -222,11 +220,8 @@ class Parts:
         seconds = best_of(3, lambda: ours(gold, path, intervals=False))
         whole = best_of(1, lambda: ours(gold, path))
         floor = best_of(3, read_csv) + best_of(3, lambda: kendalltau(gold.labels.values, said))
-        click.echo(
-            f"{generated.PAIRS:,} pairs: {seconds:.2f} s ({whole:.2f} s with intervals); "
-            f"csv and SciPy's tau {floor:.2f} s"
-        )
-        report("times the csv module and SciPy's tau", seconds / floor, most=5)
+        slower(f"{generated.PAIRS:,} pairs ÷ csv and SciPy's tau", seconds, floor, 5)
+        report.measure("The same pairs with intervals, s", whole)
 
     def start(self) -> None:
         log = generated.click_log(12)
@@ -239,11 +234,11 @@ class Parts:
         )
         pairs = [(score(), time_command("-c", "import numpy")) for _ in range(10)]
         seconds, floor = np.min(pairs, axis=0)
-        click.echo(f"polyboard score, tiny file: {seconds:.3f} s; importing NumPy {floor:.3f} s")
-        report("times importing NumPy", seconds / floor, most=2.5)
+        slower("polyboard score on a tiny file ÷ importing NumPy", seconds, floor, 2.5)
 
 
-PARTS = ("ranks", "scores", "gold", "tables", "start", "large-ranks", "large-scores")
+PARTS = ("ranks", "scores", "gold", "tables", "start", "large-ranks", "large-scores\n")
+    report.measures()
 
 
 @click.command(help=__doc__)
@@ -254,7 +249,9 @@ def main(parts: tuple[str, ...]) -> None:
         bench = Parts(Path(folder))
         for part in parts or PARTS:
             getattr(bench, part.replace("-", "_"))()
+    report.end()
 
 
 if __name__ == "__main__":
     main()
+

@@ -10,7 +10,7 @@ from typing import Any
 from django.db import OperationalError
 
 # What the `extra` of a logging call may add to a line.
-FIELDS = ("job", "kind", "attempt", "run", "method", "route", "status_code", "user", "ms")
+FIELDS = ("job", "kind", "attempt", "run", "method", "route", "status_code", "ms")
 # Any other error's text could quote a label, a query's values or a request.
 QUOTABLE = (OSError, OperationalError, ImportError)
 SECRET = re.compile(r"[\w-]{30,}|(?<=://)[^/\s]+(?=@)")

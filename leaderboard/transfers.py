@@ -13,6 +13,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParser
 from django.utils import timezone
+from django.utils.http import content_disposition_header
 
 from leaderboard import storage
 from leaderboard.domain.entries.deliveries import Delivery, Incoming
@@ -77,6 +78,11 @@ def download(stored_name: str, path: str) -> FileResponse:
         filename=path.rpartition("/")[2] or "file",
         content_type="application/octet-stream",
     )
+
+
+def attachment(text: str, content_type: str, file_name: str) -> HttpResponse:
+    disposition = content_disposition_header(as_attachment=True, filename=file_name) or ""
+    return HttpResponse(text, content_type, headers={"Content-Disposition": disposition})
 
 
 class _PathKeepingParser(MultiPartParser):

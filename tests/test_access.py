@@ -18,10 +18,11 @@ from leaderboard import storage
 from leaderboard.domain.locks import mark_changed
 from leaderboard.domain.people import accounts, teams
 from leaderboard.domain.results import snapshots
-from leaderboard.jobs.runner import drain
 from leaderboard.models import Benchmark, Pack, PackAcceptance, Submission
 from tests.support import builders
-from tests.support.entries import GOOD, SWH, ZERO_SHOT
+from tests.support.builders import drain
+from tests.support.entries import GOOD, SWH
+from tests.support.xmind import ZERO_SHOT
 
 # The stranger organises another benchmark, which must gain them nothing in this one.
 ANYONE = {"visitor", "stranger", "member", "organiser"}
@@ -57,7 +58,7 @@ AUDIENCES = [
     (USERS, "account_email account_change_password account_set_password account_reauthenticate"),
     (USERS, "mfa_index mfa_reauthenticate mfa_activate_totp mfa_generate_recovery_codes"),
     (USERS, "account_request_reauthentication_code account_confirm_reauthentication_code"),
-    # These need a login that is under way, or a second factor that is set up.
+    # These need a login that is under way, or two-factor login turned on.
     (USERS, "account_confirm_login_code mfa_authenticate"),
     (NOBODY, "mfa_deactivate_totp mfa_view_recovery_codes mfa_download_recovery_codes"),
     (NOBODY, "badge citation api-not-found"),

@@ -27,17 +27,10 @@ from leaderboard.demo.generated import GeneratedTestSet
 from leaderboard.domain.organising import benchmarks, finals
 from leaderboard.domain.people import accounts
 from leaderboard.domain.results import snapshots
-from leaderboard.jobs.runner import drain
 from leaderboard.models import Benchmark, Snapshot, Submission, Team, Upload
 from tests.support import crawling
-from tests.support.builders import (
-    CLASSIFICATION,
-    RANKING,
-    SIMILARITY,
-    load_gold,
-    make_user,
-    zipped,
-)
+from tests.support.builders import CLASSIFICATION, RANKING, SIMILARITY, drain, load_gold, make_user
+from tests.support.files import zipped
 from tests.support.organising import PAIRS, close
 
 NEWS = """

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from leaderboard.admin.base import ReadOnly, for_each, owner, owners_site
-from leaderboard.domain.people import accounts, roles
+from leaderboard.domain.people import roles
 from leaderboard.models import Team, User
 
 
@@ -14,13 +14,13 @@ class UserAdmin(ReadOnly):
     list_filter = ["awaiting_approval", "is_active", "organised"]
     search_fields = ["username", "email"]
     ordering = ["-awaiting_approval", "-date_joined"]
-    also_shown = ["last_login", "second_factor", "organises"]
+    also_shown = ["last_login", "two_factor", "organises"]
     actions = [
         "approve",
         "suspend",
         "reinstate",
         "reset_password",
-        "remove_second_factor",
+        "remove_two_factor",
         "make_owner",
     ]
 
@@ -28,16 +28,16 @@ class UserAdmin(ReadOnly):
     def owns(self, user: User) -> bool:
         return user.is_superuser
 
-    @admin.display(boolean=True)
-    def second_factor(self, user: User) -> bool:
-        return roles.with_second_factor().filter(pk=user.pk).exists()
+    @admin.display(boolean=True, description="two-factor login")
+    def two_factor(self, user: User) -> bool:
+        return roles.with_two_factor().filter(pk=user.pk).exists()
 
     def organises(self, user: User) -> str:
         return ", ".join(map(str, user.organised.all())) or "-"
 
     @admin.action(description="Approve the sign-up")
     def approve(self, request: HttpRequest, users: QuerySet[User]) -> None:
-        for_each(request, users, lambda user: accounts.approve(by=owner(request), user=user))
+        for_each(request, users, lambda user: roles.approve(by=owner(request), user=user))
 
     @admin.action(description="Suspend, or decline the sign-up")
     def suspend(self, request: HttpRequest, users: QuerySet[User]) -> None:
@@ -58,10 +58,10 @@ class UserAdmin(ReadOnly):
         context = {"title": f"New password for {users[0]}", "password": password}
         return render(request, "admin/password.html", owners_site.each_context(request) | context)
 
-    @admin.action(description="Remove the second factor")
-    def remove_second_factor(self, request: HttpRequest, users: QuerySet[User]) -> None:
+    @admin.action(description="Turn two-factor login off")
+    def remove_two_factor(self, request: HttpRequest, users: QuerySet[User]) -> None:
         by = owner(request)
-        for_each(request, users, lambda user: roles.remove_second_factor(by=by, user=user))
+        for_each(request, users, lambda user: roles.remove_two_factor(by=by, user=user))
 
     @admin.action(description="Make an owner of the site")
     def make_owner(self, request: HttpRequest, users: QuerySet[User]) -> None:

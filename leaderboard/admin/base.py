@@ -18,7 +18,7 @@ Row = TypeVar("Row")
 
 
 class OwnersSite(admin.AdminSite):
-    """A site of its own, so that no library's models, such as second factors, appear in it."""
+    """A site of its own, so that no library's models, such as TOTP secrets, appear in it."""
 
     site_header = site_title = "Polyboard admin"
     enable_nav_sidebar = False
@@ -28,7 +28,7 @@ class OwnersSite(admin.AdminSite):
         return isinstance(request.user, User) and request.user.is_superuser
 
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        """Django's own form would skip the second factor, the throttle and the approval."""
+        """Django's own form would skip two-factor login, the throttle and the approval."""
         return cast(HttpResponse, secure_admin_login(self._enter)(request))
 
     def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:

@@ -5,7 +5,6 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
-from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
@@ -18,6 +17,7 @@ from rest_framework.request import Request
 
 from leaderboard.domain.results import exports, tables
 from leaderboard.models import Benchmark
+from leaderboard.transfers import attachment
 
 
 class EstimateSerializer(serializers.Serializer[Any]):
@@ -96,7 +96,9 @@ class TableView(GenericAPIView[Any]):
         wanted = request.query_params.get("format") or "json"
         tables.require_choice("format", wanted, list(exports.FORMATS))
         if wanted != "json":
-            return _file(selection, exports.FORMATS[wanted])
+            form, ranking = exports.FORMATS[wanted], selection.ranking()
+            name = form.file_name(ranking.heading)
+            return attachment(form.write(ranking), form.content_type, name)
         page = self.paginate_queryset(selection) or []
         response = self.get_paginated_response([exports.row_json(row) for row in page])
         response.data |= exports.heading_json(selection.heading)
@@ -111,12 +113,6 @@ def _select(request: Request, slug: str, setting: str, language: str) -> tables.
     except tables.NoSuchTable as missing:
         raise NotFound(str(missing)) from None
     return tables.Selection(table, query)
-
-
-def _file(selection: tables.Selection, form: exports.Format) -> HttpResponse:
-    name = form.file_name(selection.heading)
-    headers = {"Content-Disposition": content_disposition_header(True, name) or ""}
-    return HttpResponse(form.write(selection.ranking()), form.content_type, headers=headers)
 
 
 urlpatterns = [

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 from django.db import Error, connection
 
+from leaderboard.cli import pack_beside
 from leaderboard.cli.progress import progress_bar
 from leaderboard.domain.gold import packs, preview, switching, test_sets
 from leaderboard.jobs import runner
@@ -45,7 +46,7 @@ def _read(test_set: TestSet) -> None:
 
 
 def _record_pack(test_set: TestSet, file: Path) -> None:
-    if said := packs.record_beside(file, test_set):
+    if said := pack_beside.record(file, test_set):
         click.echo(said)
 
 

@@ -13,5 +13,5 @@ def command(name: str, remove_two_factor: bool) -> None:
 
     user = accounts.find(name)
     if remove_two_factor:
-        roles.remove_second_factor(by=None, user=user)
+        roles.remove_two_factor(by=None, user=user)
     click.echo(roles.reset_password(by=None, user=user))

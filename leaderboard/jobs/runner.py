@@ -29,11 +29,6 @@ def work_once(jobs: JobQuerySet | None = None) -> bool:
     return job is not None
 
 
-def drain(jobs: JobQuerySet | None = None) -> None:
-    while work_once(jobs):
-        pass
-
-
 def see_through(jobs: JobQuerySet) -> None:
     """Return once none of these jobs is owed, working on them beside any running workers."""
     while jobs.owed().exists():

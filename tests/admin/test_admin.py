@@ -11,7 +11,7 @@ from django.urls import reverse
 from leaderboard.admin import owners_site
 from leaderboard.models import Job, User
 from tests.support.builders import PASSWORD, make_user, upload
-from tests.support.organising import enter, fail, logged, pairs_file
+from tests.support.organising import fail, logged, pairs_file, submit_pairs
 
 USERS = "/admin/leaderboard/user/"
 
@@ -27,7 +27,7 @@ def run(admin, action, *rows, address=USERS):
     return admin.post(address, selection, follow=True).text
 
 
-def add_second_factor(user):
+def add_two_factor(user):
     """Return a function that gives the code of the moment."""
     secret = totp.generate_totp_secret()
     totp.TOTP.activate(user, secret)
@@ -35,7 +35,7 @@ def add_second_factor(user):
 
 
 def test_every_model_can_be_read_and_none_added_changed_or_deleted(admin, contest, participant):
-    enter(participant, contest, "Entry", 1)
+    submit_pairs(participant, contest, "Entry", 1)
     upload(participant, contest, pairs_file(2))
     assert {model._meta.app_label for model in owners_site._registry} == {"leaderboard"}
     for model in owners_site._registry:
@@ -57,7 +57,7 @@ def test_only_an_owner_gets_in(client, organiser):
 @pytest.mark.parametrize("address", ["/admin/", "/console/"])
 def test_the_login_asks_for_the_code(client, owner, address, settings):
     settings.MFA_TOTP_TOLERANCE = 1
-    code = add_second_factor(owner)
+    code = add_two_factor(owner)
     client.post("/admin/login/", {"username": "owner", "password": PASSWORD})
     login = client.get(address, follow=True).redirect_chain[-1][0]
     assert login.startswith(reverse("account_login"))
@@ -72,7 +72,7 @@ def test_the_login_asks_for_the_code(client, owner, address, settings):
 
 def test_the_console_offers_two_factor_login_until_it_is_on(console, organiser):
     assert reverse("mfa_index") in console.get(reverse("console")).text
-    add_second_factor(organiser)
+    add_two_factor(organiser)
     assert "Turn on two-factor login" not in console.get(reverse("console")).text
 
 
@@ -89,15 +89,15 @@ def test_the_owner_approves_declines_and_reinstates(admin, owner):
         assert [actor for actor, _ in logged(action)] == ["owner"]
 
 
-def test_a_reset_password_is_shown_once_and_the_second_factor_stays(admin, organiser):
-    add_second_factor(organiser)
+def test_a_reset_password_is_shown_once_and_the_two_factor_stays(admin, organiser):
+    add_two_factor(organiser)
     password = re.search(r'id="new-password">(\w+)<', run(admin, "reset_password", organiser))[1]
     credentials = {"login": "organiser", "password": password}
     assert Client().post(reverse("account_login"), credentials).url == reverse("mfa_authenticate")
 
-    run(admin, "remove_second_factor", organiser)
+    run(admin, "remove_two_factor", organiser)
     assert Client().post(reverse("account_login"), credentials).url != reverse("mfa_authenticate")
-    assert logged("reset password") == logged("remove second factor") == [("owner", "organiser")]
+    assert logged("reset password") == logged("remove two-factor login") == [("owner", "organiser")]
 
 
 def test_the_owner_hands_the_site_over(admin, rival):

@@ -19,7 +19,8 @@ from schemathesis.specs.openapi import checks
 from leaderboard.domain.people import accounts
 from leaderboard.wsgi import application
 from tests.support.builders import submit
-from tests.support.entries import CUT_SHORT, FIN, GOOD, SWH, ZERO_SHOT
+from tests.support.entries import CUT_SHORT, FIN, GOOD, SWH
+from tests.support.xmind import ZERO_SHOT
 
 EXAMPLES = int(os.environ.get("SCHEMATHESIS_EXAMPLES", 4))
 CHECKS = [not_a_server_error, checks.status_code_conformance, checks.response_schema_conformance]

@@ -12,20 +12,20 @@ from rest_framework.throttling import UserRateThrottle
 
 from leaderboard import storage
 from leaderboard.domain.people import teams
-from leaderboard.jobs.runner import drain
 from leaderboard.models import ApiToken, Benchmark, Submission, User
 from tests.support import builders
+from tests.support.builders import drain
 from tests.support.entries import (
     CUT_SHORT,
     FIN,
     GOOD,
     OTHER,
     SWH,
-    ZERO_SHOT,
     api_client,
     as_fields,
     with_quota,
 )
+from tests.support.xmind import ZERO_SHOT
 
 URL = "/api/v1/submissions/"
 JSON = {"content_type": "application/json"}

@@ -1,8 +1,7 @@
 import pytest
 
-from tests.support.boards import SETTING, SWAHILI, enter, open_board
-
-TABLE = f"/api/v1{SWAHILI}"
+from tests.support.boards import enter, open_board
+from tests.support.xmind import SWAHILI_JSON, ZERO_SHOT
 
 
 @pytest.fixture
@@ -17,7 +16,7 @@ def board(db):
 
 
 def test_a_visitor_reads_a_table(client, board):
-    table = client.get(TABLE).json()
+    table = client.get(SWAHILI_JSON).json()
     assert (table["count"], table["next"], table["labels"]) == (4, None, "held-out")
     assert (table["test_set_versions"], table["generated"]) == ([1], False)
     first = table["results"][0]
@@ -52,23 +51,25 @@ def test_a_visitor_reads_a_table(client, board):
     ],
 )
 def test_a_query_picks_and_orders_rows_and_changes_no_rank(client, board, query, expected):
-    assert [row["rank"] for row in client.get(f"{TABLE}?{query}").json()["results"]] == expected
+    assert [
+        row["rank"] for row in client.get(f"{SWAHILI_JSON}?{query}").json()["results"]
+    ] == expected
 
 
 def test_an_anonymous_row_has_no_team_and_no_links(client, board):
-    [row] = client.get(TABLE, {"q": "élan"}).json()["results"]
+    [row] = client.get(SWAHILI_JSON, {"q": "élan"}).json()["results"]
     assert (row["team"], row["code_url"]) == ("Anonymous", "")
 
 
 def test_csv_is_whole_whatever_the_page(client, board):
-    reply = client.get(TABLE, {"format": "csv", "page_size": 1})
+    reply = client.get(SWAHILI_JSON, {"format": "csv", "page_size": 1})
     assert reply["Content-Type"] == "text/csv; charset=utf-8"
     assert len(reply.text.splitlines()) == 5
 
 
 @pytest.mark.parametrize(
     ("path", "language"),
-    [(f"xmind/{SETTING}/zho", "cmn"), ("mevaker-extraction/default/all", "heb")],
+    [(f"xmind/{ZERO_SHOT}/zho", "cmn"), ("mevaker-extraction/default/all", "heb")],
 )
 def test_an_alias_names_its_table(client, db, path, language):
     assert client.get(f"/api/v1/benchmarks/{path}/").json()["language"] == language
@@ -77,10 +78,10 @@ def test_an_alias_names_its_table(client, db, path, language):
 @pytest.mark.parametrize(
     ("address", "status", "cause"),
     [
-        (f"{TABLE}?sort=luck", 400, "sort: “luck”"),
-        (f"{TABLE}?format=xls", 400, "format: “xls”"),
-        (f"{TABLE}?declared.size=1", 400, "declared: “size”"),
-        (f"{TABLE}?share=private&format=csv", 404, "no final ranking"),
+        (f"{SWAHILI_JSON}?sort=luck", 400, "sort: “luck”"),
+        (f"{SWAHILI_JSON}?format=xls", 400, "format: “xls”"),
+        (f"{SWAHILI_JSON}?declared.size=1", 400, "declared: “size”"),
+        (f"{SWAHILI_JSON}?share=private&format=csv", 404, "no final ranking"),
         ("/api/v1/benchmarks/xmind/few-shot-bilingual/eng/", 404, "no table for eng"),
         ("/api/v1/benchmarks/xmind/nothing/all/", 404, "no table for all"),
     ],

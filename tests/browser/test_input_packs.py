@@ -8,7 +8,8 @@ import pytest
 
 from scoring.kits import open_pack
 from tests.support.browser import log_in, serious_violations
-from tests.support.packs import contents, polyboard, prepare_allocation, zip_of
+from tests.support.files import contents, zipped
+from tests.support.packs import polyboard, prepare_allocation
 
 SLUG = "mevaker-allocation"
 
@@ -24,7 +25,7 @@ def test_a_pack_goes_from_the_organiser_to_a_ranked_entry(site, page, tmp_path_f
 
     page.goto(f"{site.url}/console/test-sets/1/")
     page.get_by_role("link", name="Manage the pack").click()
-    (folder / "both.zip").write_bytes(zip_of(contents(prepared.out)))
+    (folder / "both.zip").write_bytes(zipped(contents(prepared.out)))
     page.set_input_files("[name=file]", folder / "both.zip")
     page.fill("[name=terms]", "For research.")
     page.get_by_role("button", name="Save").click()

@@ -2,8 +2,9 @@
 
 import pytest
 
-from tests.support.boards import OVERVIEW, SWAHILI, enter, open_board, tracks
+from tests.support.boards import enter, open_board, tracks
 from tests.support.browser import serious_violations
+from tests.support.xmind import OVERVIEW, SWAHILI
 
 HEBREW = "מערכת (גרסה 2)!"
 PHONE = {"width": 360, "height": 740}

@@ -7,8 +7,10 @@ from playwright.sync_api import expect
 
 from tests.support import builders, entries
 from tests.support.browser import serious_violations
-from tests.support.entries import CUT_SHORT, FIN, GOOD, SWH, ZERO_SHOT
+from tests.support.entries import CUT_SHORT, FIN, GOOD, SWH
+from tests.support.files import write
 from tests.support.sites import Site
+from tests.support.xmind import SETTINGS, ZERO_SHOT
 
 PATIENT = {"timeout": 120_000}
 
@@ -73,7 +75,7 @@ def test_a_dropped_upload_of_a_grid_with_a_broken_file_ends_complete_and_ranked(
     page, url, tmp_path
 ):
     files = entries.full_entry()
-    folder = entries.write(tmp_path / "entry", files | {SWH: CUT_SHORT, "train.log": b"loss"})
+    folder = write(tmp_path / "entry", files | {SWH: CUT_SHORT, "train.log": b"loss"})
     sign_up(page, url, "whole")
     page.set_input_files("#id_folder", folder)
     page.get_by_label("Name", exact=True).fill("Whole entry")
@@ -104,7 +106,7 @@ def test_a_dropped_upload_of_a_grid_with_a_broken_file_ends_complete_and_ranked(
     press(page, "Add to this submission")
     expect(page.locator(".seed.scored")).to_have_count(168, **PATIENT)
     expect_status(page, "scored")
-    for setting in entries.SETTINGS:
+    for setting in SETTINGS:
         [row] = page.request.get(f"{url}/api/v1/benchmarks/xmind/{setting}/all/").json()["results"]
         assert (row["rank"], row["name"], row["seeds"]) == (1, "Whole entry", 3)
     page.get_by_role("banner").get_by_role("link", name="My submissions").click()
@@ -140,7 +142,7 @@ def test_a_refused_form_keeps_its_files_and_text_and_the_sample_scores(page, url
 
 
 def test_a_folder_can_be_dropped(page, url, tmp_path):
-    folder = entries.write(tmp_path / ZERO_SHOT, {"vie/1.txt": GOOD, ".DS_Store": b""})
+    folder = write(tmp_path / ZERO_SHOT, {"vie/1.txt": GOOD, ".DS_Store": b""})
     sign_up(page, url, "dropper")
     box = page.locator("[data-drop]").bounding_box()
     drag = {"items": [], "files": [str(folder)], "dragOperationsMask": 1}
@@ -155,7 +157,7 @@ def test_a_folder_is_scored_without_javascript(browser, url, tmp_path):
     with browser.new_context(java_script_enabled=False) as context:
         page = context.new_page()
         sign_up(page, url, "plain")
-        page.set_input_files("#id_folder", entries.write(tmp_path, {SWH: GOOD, FIN: CUT_SHORT}))
+        page.set_input_files("#id_folder", write(tmp_path, {SWH: GOOD, FIN: CUT_SHORT}))
         page.get_by_label("Name", exact=True).fill("No script")
         press(page, "Submit")
         expect_status(page, "scored")

@@ -8,7 +8,7 @@ from leaderboard.demo.generated import GeneratedTestSet
 from leaderboard.jobs import child_calls, sandbox
 from leaderboard.models import Benchmark, TestSet
 from tests.support.builders import RANKING, SIMILARITY
-from tests.support.organising import PAIRS, REVERSED, enter, logged, ranked
+from tests.support.organising import PAIRS, REVERSED, logged, ranked, submit_pairs
 
 
 @pytest.fixture
@@ -34,7 +34,7 @@ def test_it_previews_warns_and_serves_the_chosen_tracks(polyboard):
 
 
 def test_a_correction_is_rescored_and_switched_to_once(polyboard, similarity, participant):
-    enter(participant, similarity, "Entry", 2)
+    submit_pairs(participant, similarity, "Entry", 2)
     before = ranked(similarity)["Entry"]
     assert polyboard("import-gold", PAIRS, "FILE", file=REVERSED.gold()).exit_code == 0
     assert ranked(similarity) == {"Entry": -before}
@@ -73,7 +73,7 @@ def test_it_exits_with_1_if_the_tables_did_not_switch(
     def crash(*_, **__):
         raise sandbox.Crash("The scorer broke")
 
-    enter(participant, similarity, "Entry", 2)
+    submit_pairs(participant, similarity, "Entry", 2)
     before = ranked(similarity)
     monkeypatch.setattr(child_calls, "score", crash)
     done = polyboard("import-gold", PAIRS, "FILE", file=REVERSED.gold())

@@ -10,8 +10,10 @@ from click.testing import CliRunner
 from leaderboard.cli import main
 from leaderboard.cli.client import api
 from tests.support import builders, entries
-from tests.support.entries import CUT_SHORT, FIN, GOOD, OTHER, SWH, ZERO_SHOT
+from tests.support.entries import CUT_SHORT, FIN, GOOD, OTHER, SWH
+from tests.support.files import write, zipped
 from tests.support.sites import Site
+from tests.support.xmind import LANGUAGES, ZERO_SHOT
 
 
 @pytest.fixture(scope="module")
@@ -55,8 +57,8 @@ def mine(site, name):
 
 
 def test_a_grid_with_a_broken_file_resumes_and_ends_complete_and_ranked(site, submit, tmp_path):
-    files = builders.grid(1, languages=entries.LANGUAGES, seeds=(1, 2, 3))
-    folder = entries.write(tmp_path / "entry", files | {SWH: CUT_SHORT})
+    files = builders.grid(1, languages=LANGUAGES, seeds=(1, 2, 3))
+    folder = write(tmp_path / "entry", files | {SWH: CUT_SHORT})
     with pytest.MonkeyPatch.context() as patch:
         losing_replies(patch, lambda count: True)
         dropped = submit(folder, "--name", "Grid")
@@ -70,7 +72,7 @@ def test_a_grid_with_a_broken_file_resumes_and_ends_complete_and_ranked(site, su
     assert f"Rejected, swh, {ZERO_SHOT}, seed 1:" in resumed.stderr
     assert f"41 scored, 1 rejected: {submission['url']}" in resumed.stdout
 
-    entries.write(folder, {SWH: files[SWH]})
+    write(folder, {SWH: files[SWH]})
     options = ["--url", site.url, "--token", site.token, "--add-to", submission["id"]]
     mended = site.run("submit", "xmind", folder, *options)
     assert "Sending 1 file," in mended.stderr
@@ -82,7 +84,7 @@ def test_a_grid_with_a_broken_file_resumes_and_ends_complete_and_ranked(site, su
 
 def test_a_lost_reply_makes_no_second_submission(site, submit, tmp_path, monkeypatch):
     losing_replies(monkeypatch, lambda count: count == 1)
-    file = entries.write(tmp_path, {SWH: GOOD}) / SWH
+    file = write(tmp_path, {SWH: GOOD}) / SWH
     done = submit(file, "--name", "Once", "--declare", "tuned_on=Nothing", "--json")
     printed = json.loads(done.stdout)
     assert done.exit_code == 0
@@ -91,7 +93,7 @@ def test_a_lost_reply_makes_no_second_submission(site, submit, tmp_path, monkeyp
 
 
 def test_options_fill_in_what_a_path_leaves_out(submit, tmp_path):
-    file = entries.write(tmp_path / "fin-7", {"out.zip": builders.zipped({"p.txt": GOOD})})
+    file = write(tmp_path / "fin-7", {"out.zip": zipped({"p.txt": GOOD})})
     done = submit(file / "out.zip", "--name", "Zip", "--language", "tam", "--setting", ZERO_SHOT)
     header, row = (line.split() for line in done.stdout.splitlines()[:2])
     assert header[:5] == ["Setting", "Language", "Seed", "Status", "AUC"]
@@ -99,7 +101,7 @@ def test_options_fill_in_what_a_path_leaves_out(submit, tmp_path):
 
 
 def test_a_question_is_answered_without_a_new_upload(submit, tmp_path):
-    folder = entries.write(tmp_path, {SWH: entries.from_zero(GOOD)})
+    folder = write(tmp_path, {SWH: entries.from_zero(GOOD)})
     asked = submit(folder, "--name", "Zero", "--check", "--json")
     assert "--as ranks|scores|order" in asked.stderr
     answered = submit(folder, "--add-to", json.loads(asked.stdout)["id"], "--as", "ranks")
@@ -109,7 +111,7 @@ def test_a_question_is_answered_without_a_new_upload(submit, tmp_path):
 
 def test_strays_and_rivals_are_named_and_sink_no_other_file(submit, tmp_path):
     files = {SWH: GOOD, "swh_zs_mono.txt": OTHER, FIN: GOOD, "model.bin": b"0" * 10**6}
-    done = submit(entries.write(tmp_path, files | {"README.md": b""}), "--name", "Mixed")
+    done = submit(write(tmp_path, files | {"README.md": b""}), "--name", "Mixed")
     assert done.exit_code == 1
     assert "1 scored, 1 rejected" in done.stdout
     assert "Sending 3 files" in done.stderr
@@ -128,7 +130,7 @@ def test_strays_and_rivals_are_named_and_sink_no_other_file(submit, tmp_path):
     ],
 )
 def test_a_refusal_comes_before_any_upload(submit, tmp_path, options, reason):
-    done = submit(entries.write(tmp_path, {SWH: GOOD}), "--name", "Refused", *options)
+    done = submit(write(tmp_path, {SWH: GOOD}), "--name", "Refused", *options)
     assert done.exit_code == 1
     assert reason in done.stderr
     assert "Sending" not in done.stderr
@@ -138,14 +140,14 @@ def test_a_site_that_is_down_is_named_at_once(submit, tmp_path):
     with socket.socket() as reserved:  # Bound, and not listening
         reserved.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{reserved.getsockname()[1]}"
-        done = submit(entries.write(tmp_path, {SWH: GOOD}), "--name", "N", "--url", url)
+        done = submit(write(tmp_path, {SWH: GOOD}), "--name", "N", "--url", url)
     assert done.exit_code == 1
     assert f"Cannot reach {url}" in done.stderr
 
 
 def test_adding_to_a_submission_heeds_every_option(site, submit, tmp_path):
     _, token = site.add_user("adder")
-    file = entries.write(tmp_path, {"pred.txt": GOOD}) / "pred.txt"
+    file = write(tmp_path, {"pred.txt": GOOD}) / "pred.txt"
     common = [file, "--token", token, "--setting", ZERO_SHOT, "--json"]
     first = json.loads(submit(*common, "--name", "Added to", "--language", "swh").stdout)
     again = [*common, "--add-to", first["id"], "--language", "som"]

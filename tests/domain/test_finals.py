@@ -8,20 +8,19 @@ from django.core.exceptions import PermissionDenied
 from leaderboard.domain.entries import submissions
 from leaderboard.domain.gold import switching
 from leaderboard.domain.organising import finals, moderation, moves, schedule
-from leaderboard.jobs.runner import drain
 from leaderboard.models import Job, Score, Standing, Submission
 from scoring.errors import Refusal
-from tests.support.builders import RANKING, grid, load_gold, read_gold, submit, upload
+from tests.support.builders import RANKING, drain, grid, load_gold, read_gold, submit, upload
 from tests.support.organising import (
     PAIRS,
     REVERSED,
     close,
-    enter,
     in_the_middle_of,
     logged,
     pairs_file,
     ranked,
     rows,
+    submit_pairs,
 )
 
 
@@ -38,7 +37,7 @@ def reveal(benchmark, by=None):
 
 
 def test_a_team_has_as_many_finals_as_the_definition_says(contest, participant, rival):
-    first, second = (enter(participant, contest, name, 1) for name in ("First", "Second"))
+    first, second = (submit_pairs(participant, contest, name, 1) for name in ("First", "Second"))
     finals.choose(by=participant, submission=first, final=True)
     finals.choose(by=participant, submission=first, final=True)
     with pytest.raises(Refusal, match=r"1 final submission .* chosen First"):
@@ -52,8 +51,8 @@ def test_a_team_has_as_many_finals_as_the_definition_says(contest, participant, 
 
 def test_only_what_stands_in_the_tables_can_be_final(contest, participant):
     unlisted = [
-        enter(participant, contest, "Private", 1, details={"visibility": "private"}),
-        enter(participant, contest, "Check", 1, check_only=True),
+        submit_pairs(participant, contest, "Private", 1, details={"visibility": "private"}),
+        submit_pairs(participant, contest, "Check", 1, check_only=True),
         submit(participant, contest, {"scores.csv": b"not predictions"}),
     ]
     for submission in unlisted:
@@ -64,20 +63,24 @@ def test_only_what_stands_in_the_tables_can_be_final(contest, participant):
 def test_without_a_private_share_there_are_no_finals(similarity, participant):
     assert not finals.takes_finals(similarity)
     with pytest.raises(Refusal, match="no private ranking"):
-        finals.choose(by=participant, submission=enter(participant, similarity, "A", 1), final=True)
+        finals.choose(
+            by=participant, submission=submit_pairs(participant, similarity, "A", 1), final=True
+        )
     with pytest.raises(Refusal, match="nothing to reveal"):
         reveal(similarity)
 
 
 def test_the_reveal_ranks_choices_defaults_and_baselines(contest, participant, rival, organiser):
-    enter(participant, contest, "Passed over", 9)
-    finals.choose(by=participant, submission=enter(participant, contest, "Chosen", 1), final=True)
-    withdrawn = enter(rival, contest, "Withdrawn", 8)
+    submit_pairs(participant, contest, "Passed over", 9)
+    finals.choose(
+        by=participant, submission=submit_pairs(participant, contest, "Chosen", 1), final=True
+    )
+    withdrawn = submit_pairs(rival, contest, "Withdrawn", 8)
     finals.choose(by=rival, submission=withdrawn, final=True)
     submissions.withdraw(by=rival, submission=withdrawn)
-    enter(rival, contest, "Best", 3)
-    enter(rival, contest, "Latest", 0.5)
-    baseline = enter(rival, contest, "Baseline", -1)
+    submit_pairs(rival, contest, "Best", 3)
+    submit_pairs(rival, contest, "Latest", 0.5)
+    baseline = submit_pairs(rival, contest, "Baseline", -1)
     moderation.mark(by=organiser, submission=baseline, baseline=True, verified=False)
     foreseen = moves.of_reveal(by=organiser, benchmark=contest, table=("default", "heb"))
     assert logged("preview private ranking") == [("organiser", "heb, default")]
@@ -96,7 +99,7 @@ def test_the_reveal_ranks_choices_defaults_and_baselines(contest, participant, r
 
 @pytest.mark.parametrize("fate", ["rejected", "private", "hidden"])
 def test_a_choice_that_stands_in_no_table_is_replaced(contest, participant, organiser, fate):
-    enter(participant, contest, "Reserve", 1)
+    submit_pairs(participant, contest, "Reserve", 1)
     files = {"scores.csv": b"broken"} if fate == "rejected" else pairs_file(3)
     choice = upload(participant, contest, files, name="Choice")
     finals.choose(by=participant, submission=choice, final=True)
@@ -127,7 +130,7 @@ def test_the_reveal_waits_for_the_deadline_and_for_staged_gold(contest):
 
 @pytest.mark.parametrize("moment", ["before the plan", "after the plan"])
 def test_an_upload_that_arrived_in_time_is_waited_for(contest, participant, moment):
-    enter(participant, contest, "Early", 1)
+    submit_pairs(participant, contest, "Early", 1)
     close(contest)
     finals.reveal(by=None, benchmark=contest)
 
@@ -151,7 +154,7 @@ def test_an_upload_that_arrived_in_time_is_waited_for(contest, participant, mome
 
 
 def test_nothing_can_be_chosen_uploaded_or_reopened_afterwards(contest, participant):
-    entry = enter(participant, contest, "Entry", 1)
+    entry = submit_pairs(participant, contest, "Entry", 1)
     reveal(contest)
     with pytest.raises(Refusal, match="is over"):
         finals.choose(by=participant, submission=entry, final=False)
@@ -166,8 +169,8 @@ def test_nothing_can_be_chosen_uploaded_or_reopened_afterwards(contest, particip
 def test_a_later_correction_or_sanction_reaches_the_private_ranking(
     contest, participant, rival, organiser
 ):
-    cheat = enter(participant, contest, "Cheat", 3)
-    enter(rival, contest, "Honest", 1)
+    cheat = submit_pairs(participant, contest, "Cheat", 3)
+    submit_pairs(rival, contest, "Honest", 1)
     reveal(contest)
     before = ranked(contest, private=True)
     moderation.sanction(by=organiser, submission=cheat, kind="disqualified", reason="Test labels")

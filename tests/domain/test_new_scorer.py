@@ -4,18 +4,17 @@ import pytest
 from django.db.models import Q
 
 from leaderboard.domain.gold import switching, test_sets, upgrades
-from leaderboard.jobs.runner import drain
 from leaderboard.models import Job, Score, Standing, TestSet
 from scoring.errors import Refusal
 from scoring.scorer import SCORER_VERSION
-from tests.support.builders import RANKING, grid, load_gold, upload
-from tests.support.organising import enter, logged, pairs_file, ranked
+from tests.support.builders import RANKING, drain, grid, load_gold, upload
+from tests.support.organising import logged, pairs_file, ranked, submit_pairs
 
 
 @pytest.fixture
 def old(contest, participant):
     """A test set as an earlier scorer left it, with a number that today's does not give."""
-    enter(participant, contest, "Old", 2)
+    submit_pairs(participant, contest, "Old", 2)
     TestSet.objects.update(scorer_version=SCORER_VERSION - 1)
     wrong = {"mean": 0.0123, "sd": None, "low": None, "high": None}
     Standing.objects.update(metrics={"krc": wrong})

@@ -8,11 +8,11 @@ from django.utils import timezone
 from leaderboard.domain.entries import follow_ups, quotas, reports, runs, submissions, uploads
 from leaderboard.domain.entries.quotas import QuotaExceeded
 from leaderboard.domain.people import teams
-from leaderboard.jobs.runner import drain
 from leaderboard.models import Submission, Upload
 from scoring.errors import Refusal
-from tests.support.builders import delivery, grid, submit, upload
-from tests.support.entries import CUT_SHORT, FIN, GOOD, LANGUAGES, SWH, from_zero, with_quota
+from tests.support.builders import delivery, drain, grid, submit, upload
+from tests.support.entries import CUT_SHORT, FIN, GOOD, SWH, from_zero, with_quota
+from tests.support.xmind import LANGUAGES
 
 
 def left(user, benchmark):

@@ -4,9 +4,10 @@ from leaderboard.domain.entries import submissions
 from leaderboard.domain.locks import locked
 from leaderboard.domain.results import standings, tables
 from leaderboard.domain.results.rankings import Estimate
-from leaderboard.jobs.runner import drain
 from tests.support import builders
-from tests.support.boards import LOW_RESOURCE, SETTING, TARGETS, enter, open_board, seeds, tracks
+from tests.support.boards import enter, open_board, seeds, tracks
+from tests.support.builders import drain
+from tests.support.xmind import LANGUAGES, LOW_RESOURCE, ZERO_SHOT
 
 
 @pytest.fixture
@@ -14,7 +15,7 @@ def board(db):
     return open_board("xmind")
 
 
-def rows(benchmark, language="swh", setting=SETTING):
+def rows(benchmark, language="swh", setting=ZERO_SHOT):
     return tables.whole(benchmark, setting, language).rows
 
 
@@ -64,14 +65,14 @@ def test_the_same_file_under_two_seeds_counts_once(ranking, participant):
 
 def test_an_average_needs_every_language_and_leaves_the_reference_out(board):
     enter(board, "Whole", tracks(0.6, swh=0.74, eng=0.9))
-    enter(board, "Partial", tracks(0.8, TARGETS[1:]))
+    enter(board, "Partial", tracks(0.8, LANGUAGES[1:]))
     assert [(row.name, row.metrics["auc"].mean) for row in rows(board, "all")] == [("Whole", 0.61)]
     assert [row.name for row in rows(board, "high-resource")] == ["Whole"]
     assert [row.name for row in rows(board, LOW_RESOURCE[0])] == ["Partial", "Whole"]
 
 
 def test_an_average_has_as_many_seeds_as_its_poorest_language(board):
-    enter(board, "A", tracks(0.6) | {(SETTING, "som"): [0.599, 0.6]})
+    enter(board, "A", tracks(0.6) | {(ZERO_SHOT, "som"): [0.599, 0.6]})
     [row] = rows(board, "all")
     assert (row.seeds, row.provisional, row.metrics["auc"].mean) == (2, True, 0.5995)
 

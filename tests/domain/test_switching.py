@@ -8,30 +8,30 @@ from leaderboard.domain.entries import quotas, reports
 from leaderboard.domain.gold import switching, test_sets
 from leaderboard.domain.organising import failures, moves
 from leaderboard.domain.people import teams
-from leaderboard.jobs.runner import drain, work_once
+from leaderboard.jobs.runner import work_once
 from leaderboard.models import Job, Run
 from scoring.errors import Refusal
-from tests.support.builders import SIMILARITY, grid, load_gold, read_gold, submit, upload
+from tests.support.builders import SIMILARITY, drain, grid, load_gold, read_gold, submit, upload
 from tests.support.organising import (
     OTHER_CLICKS,
     PAIRS,
     REVERSED,
-    ZERO_SHOT,
-    enter,
     fail,
     in_the_middle_of,
     logged,
     pairs_file,
     ranked,
+    submit_pairs,
 )
+from tests.support.xmind import ZERO_SHOT
 
 SHORTER = GeneratedTestSet("similarity", 140)
 
 
 @pytest.fixture
 def board(similarity, participant, rival):
-    enter(participant, similarity, "Strong", 2)
-    enter(rival, similarity, "Weak", 1)
+    submit_pairs(participant, similarity, "Strong", 2)
+    submit_pairs(rival, similarity, "Weak", 1)
     return similarity
 
 
@@ -109,7 +109,7 @@ def test_a_run_that_is_being_scored_at_the_switch_is_scored_again(board, partici
 def test_the_way_back_rescores_what_arrived_since(board, participant):
     first = test_sets.live(board).get()
     load_gold(PAIRS, REVERSED.gold())
-    enter(participant, board, "Since", 3)
+    submit_pairs(participant, board, "Since", 3)
     switching.stage(by=None, test_set=first, switch_when_ready=True)
     assert Job.objects.filter(kind="rescore").count() == 1
     drain()
@@ -222,7 +222,7 @@ def test_a_run_keeps_its_state_through_a_version_that_it_does_not_fit(board):
 
 
 def test_a_correction_keeps_the_private_share_and_its_split(contest, participant):
-    enter(participant, contest, "Strong", 2)
+    submit_pairs(participant, contest, "Strong", 2)
     before = ranked(contest)
     load_gold(PAIRS, SIMILARITY.gold() + b"\n")
     assert test_sets.live(contest).get().private_share == 0.5

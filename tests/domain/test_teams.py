@@ -5,10 +5,9 @@ from django.core.files.storage import default_storage
 from leaderboard.domain import disclosure
 from leaderboard.domain.entries.quotas import QuotaExceeded
 from leaderboard.domain.people import leaving, teams
-from leaderboard.jobs.runner import drain
 from leaderboard.models import Benchmark, Score, Team, User
 from scoring.errors import Refusal
-from tests.support.builders import PASSWORD, SIMILARITY, make_user, submit, upload
+from tests.support.builders import PASSWORD, SIMILARITY, drain, make_user, submit, upload
 from tests.support.entries import CUT_SHORT, GOOD, SWH
 
 

@@ -14,11 +14,11 @@ from leaderboard.domain.entries import (
     upload_plans,
     uploads,
 )
-from leaderboard.jobs.runner import drain
 from leaderboard.models import Benchmark, Score, Standing, Submission, Upload
 from scoring.errors import Refusal
-from tests.support.builders import CLASSIFICATION, delivery, submit, upload, zipped
+from tests.support.builders import CLASSIFICATION, delivery, drain, submit, upload
 from tests.support.entries import CUT_SHORT, FIN, GOOD, OTHER, SWH, from_zero
+from tests.support.files import zipped
 
 
 def add(user, submission, files, **fields):

@@ -7,7 +7,7 @@ from django.utils import timezone
 from leaderboard.domain.entries import quotas, reports
 from leaderboard.jobs import child_calls, runner, sandbox
 from leaderboard.models import Job
-from tests.support.builders import grid, submit, upload
+from tests.support.builders import drain, grid, submit, upload
 
 
 def crash_scorer(monkeypatch, times):
@@ -50,13 +50,13 @@ def test_a_run_waits_out_a_storage_outage(ranking, participant):
     default_storage.delete(name)
 
     for _ in range(runner.MAX_CRASHES + 1):
-        runner.drain()
+        drain()
         Job.objects.update(due_at=timezone.now())
     assert submission.runs.get().status == "queued"
 
     with default_storage.open(name, "wb") as file:
         file.write(kept)
-    runner.drain()
+    drain()
     assert submission.runs.get().status == "scored"
 
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 from leaderboard.domain import queue
 from leaderboard.jobs import leases, runner
 from leaderboard.models import Job, Run, Score
-from tests.support.builders import grid, submit, upload
+from tests.support.builders import drain, grid, submit, upload
 
 
 def expire_leases():
@@ -39,7 +39,7 @@ def test_a_dead_workers_run_is_scored_once_its_lease_has_expired(ranking, partic
     leases.claim(Job.objects.all())
     expire_leases()
 
-    runner.drain()
+    drain()
 
     assert submission.runs.get().status == "scored"
     assert not Job.objects.exists()

@@ -4,7 +4,7 @@ from leaderboard.domain import queue
 from leaderboard.domain.entries import reports, uploads
 from leaderboard.jobs import runner
 from leaderboard.models import Job
-from tests.support.builders import delivery, grid, upload
+from tests.support.builders import delivery, drain, grid, upload
 
 ENTRY = grid(1, languages=("swh", "fin", "tam"), seeds=(1, 2, 3))
 
@@ -48,12 +48,12 @@ def test_an_entrys_standings_are_refreshed_once_and_before_it_is_called_scored(
 
 def test_standings_wait_for_announced_files(ranking, participant):
     submission = upload(participant, ranking, grid(1), fields={"more": True})
-    runner.drain()
+    drain()
     assert not submission.standings.exists()
 
     last = delivery(grid(1, languages=("fin",)))
     uploads.add_files(by=participant, submission=submission, delivery=last)
-    runner.drain()
+    drain()
 
     assert submission.standings.count() == 2
     assert not Job.objects.exists()

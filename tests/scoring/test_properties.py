@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bench import generated
 from scoring import Refusal
 from scoring.files.source import open_source
 from scoring.ranking.decimals import parse_decimals
@@ -16,6 +15,7 @@ from scoring.ranking.impressions import Impressions
 from scoring.scorer import read_predictions
 from tests.scoring import examples, spellings
 from tests.scoring.examples import as_bytes, mind, seeded
+from tests.support import generated
 
 KINDS = {
     "impressions": spellings.RANKING,

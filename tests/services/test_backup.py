@@ -15,9 +15,11 @@ from leaderboard.cli import welcome
 from leaderboard.domain.entries import submissions
 from leaderboard.models import Submission, Upload
 from scoring.errors import Refusal
-from tests.support.builders import grid, submit, upload, zipped
-from tests.support.contest import TABLE, Audit, Contest
+from tests.support.builders import grid, submit, upload
+from tests.support.contest import Audit, Contest
+from tests.support.files import zipped
 from tests.support.sites import Site
+from tests.support.xmind import SWAHILI_JSON
 
 committed = pytest.mark.django_db(transaction=True)
 
@@ -53,7 +55,7 @@ def test_a_site_grows_from_sqlite_to_postgresql_and_a_bucket(site, tmp_path, pos
         contest.send(name, runs=7)
     contest.wait_until_ranked()
     with site.client() as client:
-        before = client.get(TABLE).json(), client.get(f"{TABLE}?format=csv").text
+        before = client.get(SWAHILI_JSON).json(), client.get(f"{SWAHILI_JSON}?format=csv").text
     site.run("backup", tmp_path / "sqlite.zip")
 
     with Site(tmp_path / "grown", DATABASE_URL=postgres.new_database(), **s3.new_bucket()) as grown:
@@ -64,7 +66,10 @@ def test_a_site_grows_from_sqlite_to_postgresql_and_a_bucket(site, tmp_path, pos
 
         contest.site = grown.start()
         with grown.client() as client:
-            assert (client.get(TABLE).json(), client.get(f"{TABLE}?format=csv").text) == before
+            assert (
+                client.get(SWAHILI_JSON).json(),
+                client.get(f"{SWAHILI_JSON}?format=csv").text,
+            ) == before
         contest.send("After the move")
         contest.wait_until_ranked()
         assert contest.audit() == Audit(runs=22)

@@ -9,6 +9,7 @@ from django.utils import timezone
 from leaderboard.domain import queue
 from leaderboard.jobs import runner
 from leaderboard.models import Benchmark, Job
+from tests.support.builders import drain
 from tests.support.sites import free_port
 
 
@@ -42,7 +43,7 @@ def queue_mail(*names):
 def test_a_refused_address_is_given_up_and_holds_up_no_other(db, mail_server):
     queue_mail("gone", "busy", "fine")
 
-    runner.drain()
+    drain()
 
     assert len(mail_server.delivered) == 1
     gone, busy = Job.objects.all()
@@ -58,10 +59,10 @@ def test_mail_waits_for_its_server_and_only_one_message_tries(db, mail_server, s
     rounds = runner.MAX_INTERRUPTIONS + 1
 
     for _ in range(rounds):
-        runner.drain()
+        drain()
         Job.objects.update(due_at=timezone.now())
     assert [job.attempt for job in Job.objects.owed()] == [rounds, 0]
 
     settings.EMAIL_PORT = mail_server.server_address[1]
-    runner.drain()
+    drain()
     assert len(mail_server.delivered) == 2

@@ -11,8 +11,9 @@ import sys
 
 import pytest
 
-from tests.support.contest import PAGE, SUBMISSIONS
+from tests.support.contest import SUBMISSIONS
 from tests.support.sites import ROOT, is_alive, wait_for
+from tests.support.xmind import SWAHILI
 
 pytestmark = pytest.mark.slow
 
@@ -31,7 +32,7 @@ def clone(tmp_path):
 def try_the_demo(site):
     _, token = site.add_user("newcomer")
     with site.client(token) as client:
-        page = client.get(PAGE).text
+        page = client.get(SWAHILI).text
         assets = re.findall(r'(?:href|src)="(/static/[^"]+)"', page)
         assert any(".css" in asset for asset in assets)
         assert all(client.get(asset).status_code == 200 for asset in assets)

@@ -11,7 +11,7 @@ from django.utils import timezone
 from leaderboard import storage
 from leaderboard.jobs import child, runner, sandbox
 from leaderboard.models import Job
-from tests.support.builders import grid, submit, upload
+from tests.support.builders import drain, grid, submit, upload
 
 
 def signal_each_child(monkeypatch, number):
@@ -27,7 +27,7 @@ def signal_each_child(monkeypatch, number):
 def drain_again_and_again(times):
     for _ in range(times):
         Job.objects.update(due_at=timezone.now())
-        runner.drain()
+        drain()
 
 
 def test_a_file_that_always_kills_the_child_fails_for_free(ranking, participant, monkeypatch):

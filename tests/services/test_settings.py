@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from leaderboard import service_settings
 from tests.support.sites import ROOT, Site, free_port
 
 TLS = {"POLYBOARD_URL": "https://board.example.org"}
@@ -14,17 +15,17 @@ TLS = {"POLYBOARD_URL": "https://board.example.org"}
 @pytest.mark.parametrize(
     ("parse", "text", "advice"),
     [
-        (services.postgresql, "mysql://me:hunter2@127.0.0.1/db", "postgres://"),
-        (services.postgresql, "postgres://me:hunter2@127.0.0.1", "names no database"),
-        (services.postgresql, "postgres://me:hunter2/x@127.0.0.1/db", "%2F"),
-        (services.redis_url, "127.0.0.1:6379", "redis://"),
-        (services.redis_url, "redis://:hunter2@127.0.0.1/queue", "redis://host:6379/0"),
-        (services.mail, "http://me:hunter2@127.0.0.1", "smtp://"),
-        (services.origin, "board.example.org", "https://"),
-        (services.origin, "https://example.org/board", "no path"),
-        (services.proxy, "nginx", "address"),
-        (services.secret_key, "hunter2", "50 random characters"),
-        (services.bucket, "s3://bucket", "my-bucket/folder"),
+        (service_settings.postgresql, "mysql://me:hunter2@127.0.0.1/db", "postgres://"),
+        (service_settings.postgresql, "postgres://me:hunter2@127.0.0.1", "names no database"),
+        (service_settings.postgresql, "postgres://me:hunter2/x@127.0.0.1/db", "%2F"),
+        (service_settings.redis_url, "127.0.0.1:6379", "redis://"),
+        (service_settings.redis_url, "redis://:hunter2@127.0.0.1/queue", "redis://host:6379/0"),
+        (service_settings.mail, "http://me:hunter2@127.0.0.1", "smtp://"),
+        (service_settings.origin, "board.example.org", "https://"),
+        (service_settings.origin, "https://example.org/board", "no path"),
+        (service_settings.proxy, "nginx", "address"),
+        (service_settings.secret_key, "hunter2", "50 random characters"),
+        (service_settings.bucket, "s3://bucket", "my-bucket/folder"),
     ],
 )
 def test_a_wrong_value_gets_advice_that_quotes_no_password(parse, text, advice):

@@ -5,15 +5,10 @@ from html import unescape
 
 import numpy as np
 
-from bench.generated_entries import add_entry
 from leaderboard.domain.results import standings
 from leaderboard.models import Benchmark, Team
-
-SETTING = "zero-shot-monolingual"
-SWAHILI = f"/benchmarks/xmind/{SETTING}/swh/"
-OVERVIEW = f"/benchmarks/xmind/{SETTING}/"
-LOW_RESOURCE = ("som", "tam", "kat", "hat", "grn")
-TARGETS = ("swh", "cmn", "jpn", "tur", "vie", "tha", "ron", "fin", "ind", *LOW_RESOURCE)
+from tests.support.generated_entries import add_entry
+from tests.support.xmind import LANGUAGES, ZERO_SHOT
 
 
 def open_board(slug, **fields):
@@ -30,7 +25,7 @@ def seeds(mean, spread=0.001):
     return [mean - spread, mean, mean + spread]
 
 
-def tracks(mean, languages=TARGETS, setting=SETTING, **exceptions):
+def tracks(mean, languages=LANGUAGES, setting=ZERO_SHOT, **exceptions):
     return {(setting, code): seeds(mean) for code in languages} | {
         (setting, code): seeds(value) for code, value in exceptions.items()
     }

@@ -1,8 +1,5 @@
 """Puts generated data on the site, through the domain and the real scoring child."""
 
-import io
-from zipfile import ZIP_DEFLATED, ZipFile
-
 from django.core.files.base import ContentFile
 
 from leaderboard.demo.generated import GeneratedTestSet
@@ -10,13 +7,19 @@ from leaderboard.domain.entries import uploads
 from leaderboard.domain.entries.deliveries import Delivery, Incoming
 from leaderboard.domain.entries.submissions import Details
 from leaderboard.domain.gold import switching, test_sets
-from leaderboard.jobs.runner import drain
+from leaderboard.jobs.runner import work_once
 from leaderboard.models import Benchmark, User
 
 PASSWORD = "a long test password"
 RANKING = GeneratedTestSet("ranking", 150)
 CLASSIFICATION = GeneratedTestSet("classification", 400)
 SIMILARITY = GeneratedTestSet("similarity", 150)
+
+
+def drain(jobs=None):
+    """Perform every job that is due, as a worker would."""
+    while work_once(jobs):
+        pass
 
 
 def make_user(name, **fields):
@@ -79,11 +82,3 @@ def grid(skill, *, languages=("swh",), settings=("zero-shot-monolingual",), seed
         f"{setting}/{language}/seed{seed}.txt": RANKING.predictions(skill, system=system, seed=n)
         for n, (setting, language, seed) in enumerate(cells, 1)
     }
-
-
-def zipped(files):
-    archive = io.BytesIO()
-    with ZipFile(archive, "w", ZIP_DEFLATED) as writer:
-        for path, data in files.items():
-            writer.writestr(path, data)
-    return archive.getvalue()

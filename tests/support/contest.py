@@ -12,10 +12,9 @@ import httpx
 import scoring
 from leaderboard.demo.generated import GeneratedTestSet
 from tests.support.sites import ROOT, Site, wait_for
+from tests.support.xmind import LANGUAGES, SWAHILI, SWAHILI_JSON
 
-LANGUAGES = ("swh", "som", "fin", "tam", "kat")
-PAGE = "/benchmarks/xmind/zero-shot-monolingual/swh/"
-TABLE = f"/api/v1{PAGE}"
+TRACKS_USED = 5
 SUBMISSIONS = "/api/v1/submissions/"
 DIFFERENT_FILES = 7
 
@@ -52,7 +51,7 @@ class Contest:
         """One try at an upload. Its name is also its request key, so another try is harmless."""
         first = sum(name.encode())
         cells = {
-            (LANGUAGES[n % len(LANGUAGES)], 1 + n // len(LANGUAGES)): (first + n) % DIFFERENT_FILES
+            (LANGUAGES[n % TRACKS_USED], 1 + n // TRACKS_USED): (first + n) % DIFFERENT_FILES
             for n in range(runs)
         }
         files = [
@@ -87,11 +86,13 @@ class Contest:
         wait_for(lambda: self.read(address)["status"] == status)
 
     def wait_until_ranked(self, seconds: float = 60) -> None:
-        wait_for(lambda: self.read(f"{TABLE}?page_size=1")["count"] >= len(self.accepted), seconds)
+        wait_for(
+            lambda: self.read(f"{SWAHILI_JSON}?page_size=1")["count"] >= len(self.accepted), seconds
+        )
 
     def page_is_up(self) -> bool:
         with self.site.client() as client:
-            return client.get(PAGE).status_code == 200
+            return client.get(SWAHILI).status_code == 200
 
     def log_lines(self, message: str) -> list[dict[str, Any]]:
         lines = self.site.log.read_text().split("\n")[:-1]  # The last may be half written

@@ -7,13 +7,8 @@ from django.test import Client
 from leaderboard.domain.people import accounts
 from leaderboard.models import Benchmark
 from tests.support.builders import RANKING, grid
+from tests.support.xmind import LANGUAGES, SETTINGS, ZERO_SHOT
 
-ZERO_SHOT = "zero-shot-monolingual"
-SETTINGS = (ZERO_SHOT, "zero-shot-bilingual", "few-shot-monolingual", "few-shot-bilingual")
-LANGUAGES = (
-    *("swh", "som", "cmn", "jpn", "tur", "tam", "vie"),
-    *("tha", "ron", "fin", "kat", "hat", "ind", "grn"),
-)
 SWH, FIN = f"{ZERO_SHOT}/swh/seed1.txt", f"{ZERO_SHOT}/fin/seed1.txt"
 GOOD, OTHER = RANKING.predictions(1), RANKING.predictions(1, system=1)
 CUT_SHORT = b"".join(GOOD.splitlines(keepends=True)[:100])
@@ -28,13 +23,6 @@ def from_zero(ranks):
 
 def full_entry():
     return grid(1, languages=LANGUAGES, settings=SETTINGS, seeds=(1, 2, 3))
-
-
-def write(folder, files):
-    for path, data in files.items():
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_bytes(data)
-    return folder
 
 
 def as_fields(files):

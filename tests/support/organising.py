@@ -14,7 +14,6 @@ from leaderboard.models import Benchmark, Job, LogEntry
 from tests.support.builders import RANKING, SIMILARITY, submit
 
 PAIRS = "mevaker-allocation"
-ZERO_SHOT = "zero-shot-monolingual"
 
 # The same items, with other labels: what was best is then worst.
 REVERSED = deepcopy(SIMILARITY)
@@ -27,7 +26,7 @@ def pairs_file(skill, system=0):
     return {"scores.csv": SIMILARITY.predictions(skill, system=system)}
 
 
-def enter(user, benchmark, name, skill, **options):
+def submit_pairs(user, benchmark, name, skill, **options):
     """A ranked submission to the similarity benchmark."""
     return submit(user, benchmark, pairs_file(skill, sum(name.encode())), name=name, **options)
 

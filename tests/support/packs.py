@@ -7,11 +7,11 @@ import csv
 import hashlib
 import io
 import json
-from zipfile import ZipFile
 
 from click.testing import CliRunner
 
 from leaderboard.cli import main
+from tests.support.files import contents, write
 
 TOPICS = {
     "sports": ("goal match league coach", "進球 比賽 聯盟 教練", "mechi goli ligi kocha"),
@@ -90,25 +90,6 @@ def table(header, rows, **dialect):
     text = io.StringIO()
     csv.writer(text, **dialect).writerows([header.split(), *rows] if header else rows)
     return text.getvalue()
-
-
-def write(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-
-
-def contents(folder):
-    files = sorted(path for path in folder.rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
-
-
-def zip_of(files):
-    archive = io.BytesIO()
-    with ZipFile(archive, "w") as writer:
-        for name, content in files.items():
-            writer.writestr(name, content)
-    return archive.getvalue()
 
 
 def polyboard(*arguments):

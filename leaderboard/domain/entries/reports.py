@@ -1,6 +1,6 @@
 """A submission as one viewer may see it. Pages, the API and mail all show this, and no more."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -146,10 +146,7 @@ def report(submission: Submission, *, insider: bool) -> SubmissionReport:
 
 def summaries(submissions: Sequence[Submission]) -> list[Summary]:
     """For submissions of the viewer's own teams, in two queries however many they are."""
-    counts: dict[UUID, dict[str, int]] = defaultdict(dict)
-    runs = Run.objects.filter(submission__in=submissions).values_list("submission", "status")
-    for pk, status, count in runs.annotate(Count("pk")):
-        counts[pk][status] = count
+    counts = run_counts(submissions)
     jobs = _ranking_jobs(Job.objects.filter(submission__in=submissions))
     being_ranked = set(jobs.values_list("submission", flat=True))
     return [
@@ -160,7 +157,7 @@ def summaries(submissions: Sequence[Submission]) -> list[Summary]:
             name=each.name,
             team=each.team.name,
             status=overall_status(set(counts[each.pk]), being_ranked=each.pk in being_ranked),
-            counts=_in_order(counts[each.pk]),
+            counts=counts[each.pk],
             visibility=each.visibility,
             check_only=each.check_only,
             withdrawn=each.withdrawn_at is not None,
@@ -170,6 +167,15 @@ def summaries(submissions: Sequence[Submission]) -> list[Summary]:
         )
         for each in submissions
     ]
+
+
+def run_counts(submissions: Sequence[Submission]) -> dict[UUID, dict[str, int]]:
+    """For each submission, the number of its runs in each status that occurs."""
+    counts: dict[UUID, dict[str, int]] = {each.pk: {} for each in submissions}
+    runs = Run.objects.filter(submission__in=submissions).values_list("submission", "status")
+    for pk, status, count in runs.annotate(Count("pk")):
+        counts[pk][status] = count
+    return {pk: _in_order(own) for pk, own in counts.items()}
 
 
 def overall_status(statuses: set[str], *, being_ranked: bool) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from datetime import datetime
 
+from django.utils import timezone
+
 from leaderboard import storage
 from leaderboard.domain import disclosure
 from leaderboard.domain.entries import deliveries, quotas, runs, verification
@@ -81,13 +83,26 @@ def started_by(user: User, request_key: str) -> Submission | None:
     return earlier.first() if request_key else None
 
 
+def why_none_taken(benchmark: Benchmark) -> str:
+    """The reason why a benchmark takes no submission now; empty if it does."""
+    if not benchmark.tracks.exclude(test_set=None).exists():
+        return "The organisers have not loaded a test set yet."
+    return schedule.why_closed(benchmark, timezone.now())
+
+
+def why_no_runs(submission: Submission, at: datetime) -> str:
+    """The reason why a submission takes no run that arrives at this instant; empty if it does."""
+    if submission.withdrawn_at or submission.sanction:
+        return f"This submission is {submission.sanction or 'withdrawn'}: it takes no runs."
+    return "" if submission.check_only else schedule.why_closed(submission.benchmark, at)
+
+
 def admit(by: User, submission: Submission, at: datetime) -> None:
     """Refuse unless this user may put more runs of this submission in the queue."""
     disclosure.require_member(by, submission.team)
-    if submission.withdrawn_at or submission.sanction:
-        raise Refusal(f"This submission is {submission.sanction or 'withdrawn'}: it takes no runs.")
+    if reason := why_no_runs(submission, at):
+        raise Refusal(reason)
     if not submission.check_only:
-        schedule.require_open(submission.benchmark, at)
         teams.enter(by=by, benchmark=submission.benchmark, team=submission.team)
 
 

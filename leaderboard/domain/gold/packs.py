@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import IO, cast
 
 from django.conf import settings
@@ -19,10 +18,8 @@ from leaderboard.domain.organising import schedule
 from leaderboard.models import Benchmark, Pack, PackAcceptance, TestSet, Track, User
 from scoring.errors import Refusal, counted, shown
 from scoring.files.limits import size_text
-from scoring.kits import layout
 from scoring.kits.archive import inspect
-from scoring.kits.catalogue import KITS
-from scoring.kits.manifest import Manifest, read_manifest
+from scoring.kits.manifest import Manifest
 
 
 @dataclass(frozen=True)
@@ -99,30 +96,6 @@ def attach(
         pack.save()
         _log(by, pack, "attach pack" if has_files else "record pack")
     return pack
-
-
-def record_beside(gold: Path, test_set: TestSet) -> str:
-    """Record the pack that `prepare` wrote with a gold file. Says what came of it, if anything.
-
-    Only the manifest: handing out the files is the organiser's decision.
-    """
-    path = gold.resolve().parent.parent / layout.PUBLIC / layout.MANIFEST
-    if gold.resolve().parent.name != layout.PRIVATE or not path.is_file():
-        return ""
-    present, kit = pack_of(test_set), KITS.get(test_set.benchmark.slug)
-    try:
-        with path.open("rb") as file:
-            manifest = read_manifest(file, path.name)
-        if present and present.checksum == manifest.checksum:
-            return ""
-        if present and present.stored_name:
-            raise Refusal("Another one is on offer for download. Replace that in the console.")
-        terms = present.terms if present else kit.terms if kit else ""
-        with path.open("rb") as file:
-            attach(by=None, test_set=test_set, file=File(file), file_name=path.name, terms=terms)
-    except (Refusal, OSError) as error:
-        return f"The input pack in {path.parent} was not recorded. {error}"
-    return f"The benchmark's page shows its input pack's command and checksum, {manifest.checksum}."
 
 
 def change_terms(*, by: User | None, pack: Pack, terms: str) -> Pack:

@@ -11,11 +11,11 @@ from django.db.models import Exists, OuterRef
 from leaderboard.domain import audit, disclosure
 from leaderboard.domain.organising import finals
 from leaderboard.domain.results import standings
+from leaderboard.domain.results.evidence import TableKey
 from leaderboard.models import Benchmark, Run, Score, Submission, TestSet, User
 from scoring import uncertainty
 from scoring.uncertainty import Sample
 
-TableKey = tuple[str, str]
 # By submission, then by track, each distinct file's primary metric in the order of seeds.
 Values = dict[UUID, dict[int, dict[str, float | None]]]
 

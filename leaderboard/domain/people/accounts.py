@@ -5,13 +5,12 @@ import secrets
 from datetime import timedelta
 
 from django.conf import settings
-from django.core.exceptions import PermissionDenied, ValidationError
-from django.core.mail import send_mail
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from leaderboard.domain import audit, disclosure
+from leaderboard.domain import names
 from leaderboard.domain.people import teams
 from leaderboard.models import ApiToken, User
 from scoring.errors import Refusal
@@ -57,22 +56,6 @@ def awaiting_approval() -> QuerySet[User]:
     return User.objects.filter(awaiting_approval=True).order_by("date_joined")
 
 
-def approve(*, by: User, user: User) -> None:
-    if not disclosure.organised_by(by).exists():
-        raise PermissionDenied("Only organisers may approve an account.")
-    with transaction.atomic():
-        if (
-            not awaiting_approval()
-            .filter(pk=user.pk)
-            .update(awaiting_approval=False, is_active=True)
-        ):
-            raise Refusal(f"{user} is not waiting for approval.")
-        audit.record(by=by, benchmark=None, action="approve account", detail=user.username)
-    subject = f"{settings.ACCOUNT_EMAIL_SUBJECT_PREFIX}Your account is approved"
-    body = f"You can now log in as {user}: {settings.SITE_URL}/accounts/login/"
-    send_mail(subject, body, None, [user.email], fail_silently=True)
-
-
 def reset_password(user: User) -> str:
     """Give an account a generated password, and return it."""
     password = secrets.token_hex(10)
@@ -83,8 +66,7 @@ def reset_password(user: User) -> str:
 
 def issue_token(*, user: User, name: str) -> str:
     """Return a new token. Only its hash is kept, so this is the one time that it can be shown."""
-    if not 0 < len(name) <= MAX_TOKEN_NAME_LENGTH or "\0" in name:
-        raise Refusal(f"name: Give 1 to {MAX_TOKEN_NAME_LENGTH} characters of text.")
+    name = names.one_line("name", name, MAX_TOKEN_NAME_LENGTH)
     if user.tokens.count() >= MAX_TOKENS:
         raise Refusal(f"An account may have {MAX_TOKENS} tokens. Revoke one first.")
     token = secrets.token_hex(24)

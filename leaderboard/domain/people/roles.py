@@ -1,9 +1,12 @@
 """Who organises a benchmark, and what organisers and the site's owner may do to an account."""
 
 from allauth.mfa.models import Authenticator
+from django.conf import settings
 from django.core.exceptions import PermissionDenied
+from django.core.mail import send_mail
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.urls import reverse
 
 from leaderboard.domain import audit, disclosure
 from leaderboard.domain.locks import locked
@@ -93,6 +96,18 @@ def reinstate(*, by: User, user: User, benchmark: Benchmark | None = None) -> No
     _log(by, benchmark, "reinstate account", user)
 
 
+def approve(*, by: User, user: User) -> None:
+    _require_owner(by)
+    with transaction.atomic():
+        waiting = accounts.awaiting_approval().filter(pk=user.pk)
+        if not waiting.update(awaiting_approval=False, is_active=True):
+            raise Refusal(f"{user} is not waiting for approval.")
+        _log(by, None, "approve account", user)
+    subject = f"{settings.ACCOUNT_EMAIL_SUBJECT_PREFIX}Your account is approved"
+    body = f"You can now log in as {user}: {settings.SITE_URL}{reverse('account_login')}"
+    send_mail(subject, body, None, [user.email], fail_silently=True)
+
+
 @transaction.atomic
 def make_owner(*, by: User | None, user: User) -> None:
     _require_owner(by)
@@ -102,23 +117,23 @@ def make_owner(*, by: User | None, user: User) -> None:
 
 @transaction.atomic
 def reset_password(*, by: User | None, user: User) -> str:
-    """Return the new password. A second factor is still asked for."""
+    """Return the new password. Two-factor login stays on."""
     _require_owner(by)
     _log(by, None, "reset password", user)
     return accounts.reset_password(user)
 
 
 @transaction.atomic
-def remove_second_factor(*, by: User | None, user: User) -> None:
+def remove_two_factor(*, by: User | None, user: User) -> None:
     """For someone who has lost both their device and their recovery codes."""
     _require_owner(by)
     if by == user:
-        raise Refusal("Turn your own second factor off on your account page.")
+        raise Refusal("Turn your own two-factor login off on your account page.")
     if Authenticator.objects.filter(user=user).delete()[0]:
-        _log(by, None, "remove second factor", user)
+        _log(by, None, "remove two-factor login", user)
 
 
-def with_second_factor() -> QuerySet[User]:
+def with_two_factor() -> QuerySet[User]:
     devices = Authenticator.objects.filter(type=Authenticator.Type.TOTP)
     return User.objects.filter(pk__in=devices.values("user"))
 

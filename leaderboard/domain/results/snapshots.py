@@ -10,7 +10,7 @@ from uuid import UUID
 from django.utils import timezone
 from pydantic import TypeAdapter
 
-from leaderboard.domain import audit, disclosure, queue
+from leaderboard.domain import audit, disclosure, names, queue
 from leaderboard.domain.locks import locked, mark_changed
 from leaderboard.domain.organising.moderation import required_reason
 from leaderboard.domain.results import tables
@@ -27,9 +27,7 @@ _ROWS = TypeAdapter(list[Row])
 def freeze(*, by: User | None, benchmark: Benchmark, title: str) -> Snapshot:
     """A job makes the copy, since no switch or refresh can run beside it."""
     disclosure.require_organiser(by, benchmark)
-    title = " ".join(title.split())
-    if not 0 < len(title) <= LONGEST_TITLE:
-        raise Refusal(f"Give the snapshot a title of up to {LONGEST_TITLE} characters.")
+    title = names.one_line("title", title, LONGEST_TITLE)
     with locked(benchmark.pk):
         if not disclosure.visible_standings().filter(table__benchmark=benchmark).exists():
             raise Refusal("The tables are empty, so there is nothing to freeze yet.")

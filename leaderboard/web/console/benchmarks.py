@@ -1,7 +1,7 @@
 """The console's front page, definitions and organisers."""
 
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 
@@ -10,19 +10,13 @@ from leaderboard.domain.gold import test_sets
 from leaderboard.domain.organising import benchmarks, moderation, schedule
 from leaderboard.domain.people import accounts, roles
 from leaderboard.models import Benchmark, User
+from leaderboard.web.base import UserRequest, posted, private_page, reported
 from leaderboard.web.console import forms
-from leaderboard.web.console.access import (
-    for_organisers_of,
-    organiser,
-    posted,
-    private_page,
-    reported,
-    show,
-)
+from leaderboard.web.console.access import for_organisers_of, show
 
 
 @private_page
-def home(request: HttpRequest) -> HttpResponse:
+def home(request: UserRequest) -> HttpResponse:
     user = _any_organiser(request)
     cards = [
         {
@@ -38,14 +32,14 @@ def home(request: HttpRequest) -> HttpResponse:
     ]
     context = {
         "cards": cards,
-        "has_second_factor": roles.with_second_factor().filter(pk=user.pk).exists(),
+        "has_two_factor": roles.with_two_factor().filter(pk=user.pk).exists(),
         "sign_ups": accounts.awaiting_approval().count() if user.is_superuser else 0,
     }
     return render(request, "console/home.html", context)
 
 
 @private_page
-def add(request: HttpRequest) -> HttpResponse:
+def add(request: UserRequest) -> HttpResponse:
     user = _any_organiser(request)
     starter = render_to_string("console/starter.toml")
     form = forms.DefinitionForm(initial={"source": starter}, **posted(request))
@@ -57,19 +51,19 @@ def add(request: HttpRequest) -> HttpResponse:
 
 
 @for_organisers_of(Benchmark)
-def definition(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
+def definition(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
     form = forms.DefinitionForm(initial={"source": benchmark.source}, **posted(request))
     if form.is_valid():
         with reported(request, "The definition has been saved.", form):
             source = form.cleaned_data["source"]
-            benchmarks.update(by=organiser(request), benchmark=benchmark, source=source)
+            benchmarks.update(by=request.user, benchmark=benchmark, source=source)
             return redirect("console-definition", benchmark.slug)
     return show(request, "definition", benchmark, form=form)
 
 
 @for_organisers_of(Benchmark)
-def organisers(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
-    by = organiser(request)
+def organisers(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
+    by = request.user
     form = forms.AppointForm(**posted(request))
     if form.is_valid():
         with reported(request, "The organiser has been appointed.", form):
@@ -81,7 +75,7 @@ def organisers(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
             roles.dismiss(by=by, benchmark=benchmark, user=user)
         stays = disclosure.is_organiser(by, benchmark)
         return redirect("console-organisers", benchmark.slug) if stays else redirect("home")
-    guarded = set(roles.with_second_factor().filter(organised=benchmark))
+    guarded = set(roles.with_two_factor().filter(organised=benchmark))
     people = [
         (user, user in guarded, roles.may_dismiss(by, user))
         for user in benchmark.organisers.order_by("username")
@@ -89,8 +83,8 @@ def organisers(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
     return show(request, "organisers", benchmark, form=form, people=people)
 
 
-def _any_organiser(request: HttpRequest) -> User:
-    user = organiser(request)
+def _any_organiser(request: UserRequest) -> User:
+    user = request.user
     if not benchmarks.may_add(user):
         raise PermissionDenied("The console is for organisers, and you organise no benchmark.")
     return user

@@ -3,27 +3,21 @@
 from typing import Any
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from leaderboard.domain import audit
 from leaderboard.domain.organising import finals, moves, schedule
 from leaderboard.domain.results import snapshots
 from leaderboard.models import Benchmark, Run, Snapshot
+from leaderboard.web.base import UserRequest, page_of, posted, reported
 from leaderboard.web.console import forms
-from leaderboard.web.console.access import (
-    for_organisers_of,
-    organiser,
-    page_of,
-    posted,
-    reported,
-    show,
-)
+from leaderboard.web.console.access import for_organisers_of, show
 
 
 @for_organisers_of(Benchmark)
-def competition(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
-    by, here = organiser(request), redirect("console-competition", benchmark.slug)
+def competition(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
+    by, here = request.user, redirect("console-competition", benchmark.slug)
     dates = forms.ScheduleForm(benchmark, **posted(request, "dates"))
     reveal = forms.RevealForm(**posted(request, "reveal"))
     if dates.is_valid():
@@ -31,7 +25,7 @@ def competition(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
             schedule.set_window(by=by, benchmark=benchmark, **dates.cleaned_data)
             return here
     elif reveal.is_valid():
-        with reported(request, ""):
+        with reported(request):
             finals.reveal(by=by, benchmark=benchmark)
         return here
     revealing = schedule.reveal_is_asked(benchmark)
@@ -57,11 +51,11 @@ def competition(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
 
 
 @for_organisers_of(Benchmark)
-def snapshot_list(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
+def snapshot_list(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
     form = forms.SnapshotForm(**posted(request))
     if form.is_valid():
-        with reported(request, "", form):
-            snapshots.freeze(by=organiser(request), benchmark=benchmark, **form.cleaned_data)
+        with reported(request, form=form):
+            snapshots.freeze(by=request.user, benchmark=benchmark, **form.cleaned_data)
             return redirect("console-snapshots", benchmark.slug)
     listed = benchmark.snapshots.all()
     freezing = sum(not each.frozen for each in listed)
@@ -69,15 +63,13 @@ def snapshot_list(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
 
 
 @for_organisers_of(Snapshot)
-def takedown(request: HttpRequest, snapshot: Snapshot) -> HttpResponse:
+def takedown(request: UserRequest, snapshot: Snapshot) -> HttpResponse:
     form = forms.TakedownForm(snapshots.entries(snapshot), **posted(request))
     if form.is_valid():
         chosen, reason = form.cleaned_data["entry"], form.cleaned_data["reason"]
         entry = None if chosen == form.WHOLE else UUID(chosen)
         with reported(request, "It has been taken down.", form):
-            snapshots.take_down(
-                by=organiser(request), snapshot=snapshot, reason=reason, entry=entry
-            )
+            snapshots.take_down(by=request.user, snapshot=snapshot, reason=reason, entry=entry)
             return redirect("console-snapshots", snapshot.benchmark.slug)
     history = audit.history(snapshot)
     return show(
@@ -85,9 +77,9 @@ def takedown(request: HttpRequest, snapshot: Snapshot) -> HttpResponse:
     )
 
 
-def _private_ranking(request: HttpRequest, benchmark: Benchmark) -> dict[str, Any]:
+def _private_ranking(request: UserRequest, benchmark: Benchmark) -> dict[str, Any]:
     definition = benchmark.definition
     keys = sorted(definition.tables, key=lambda key: key != definition.finals_table)
     picker = forms.TableForm(definition, keys, request.GET["table"])
-    found = moves.of_reveal(by=organiser(request), benchmark=benchmark, table=picker.key)
+    found = moves.of_reveal(by=request.user, benchmark=benchmark, table=picker.key)
     return {"picker": picker, "page": page_of(request, found)}

@@ -1,30 +1,22 @@
 """Moderating submissions."""
 
-from uuid import UUID
-
-from django.db.models import Count, Q
-from django.http import Http404, HttpRequest, HttpResponse
+from django.db.models import Q
+from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 
 from leaderboard.domain import audit
 from leaderboard.domain.entries import reports
 from leaderboard.domain.organising import moderation
 from leaderboard.models import Benchmark, Submission
+from leaderboard.web.base import UserRequest, page_of, posted, reported
 from leaderboard.web.console import forms
-from leaderboard.web.console.access import (
-    for_organisers_of,
-    organiser,
-    page_of,
-    posted,
-    reported,
-    show,
-)
+from leaderboard.web.console.access import for_organisers_of, show
 
 VIEWS = {"": "All", "flagged": "Flagged", "sanctioned": "Hidden or disqualified", "final": "Final"}
 
 
 @for_organisers_of(Benchmark)
-def submissions(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
+def submissions(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
     search, only = forms.SearchForm(request.GET), request.GET.get("only", "")
     flagged = moderation.flagged(benchmark)
     entries = benchmark.submissions.entries()
@@ -45,16 +37,16 @@ def submissions(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
         views=VIEWS,
         only=only,
         page=page,
-        run_counts=_run_counts(list(page)),
+        run_counts=reports.run_counts(page),
         flagged=set(flagged.values_list("pk", flat=True)),
     )
 
 
 @for_organisers_of(Submission)
-def submission(request: HttpRequest, submission: Submission) -> HttpResponse:
+def submission(request: UserRequest, submission: Submission) -> HttpResponse:
     if submission.check_only:
         raise Http404("This is a check, not a submission.")
-    by, here = organiser(request), redirect("console-submission", submission.pk)
+    by, here = request.user, redirect("console-submission", submission.pk)
     sanction = forms.SanctionForm(**posted(request, "sanction"))
     marks = forms.MarksForm(initial=vars(submission), **posted(request, "mark"))
     if sanction.is_valid():
@@ -84,8 +76,8 @@ def submission(request: HttpRequest, submission: Submission) -> HttpResponse:
     )
 
 
-def _press_button(request: HttpRequest, submission: Submission) -> None:
-    by = organiser(request)
+def _press_button(request: UserRequest, submission: Submission) -> None:
+    by = request.user
     if posted(request, "restore"):
         with reported(request, "The submission has been restored."):
             moderation.restore(by=by, submission=submission)
@@ -96,11 +88,3 @@ def _press_button(request: HttpRequest, submission: Submission) -> None:
         if posted(request, f"dismiss-{flag.kind}"):
             with reported(request, "The flag has been dismissed."):
                 moderation.dismiss_flag(by=by, flag=flag)
-
-
-def _run_counts(shown: list[Submission]) -> dict[UUID, list[tuple[object, int]]]:
-    counts: dict[UUID, list[tuple[object, int]]] = {each.pk: [] for each in shown}
-    with_runs = Submission.objects.filter(pk__in=list(counts), runs__isnull=False)
-    for pk, status, count in with_runs.values_list("pk", "runs__status").annotate(Count("runs")):
-        counts[pk].append((status, count))
-    return counts

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db.models import Count
-from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import FileResponse, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
@@ -11,19 +11,13 @@ from leaderboard.domain import audit
 from leaderboard.domain.gold import preview, switching, test_sets
 from leaderboard.domain.organising import moves
 from leaderboard.models import Benchmark, TestSet
+from leaderboard.web.base import UserRequest, page_of, posted, reported
 from leaderboard.web.console import forms
-from leaderboard.web.console.access import (
-    for_organisers_of,
-    organiser,
-    page_of,
-    posted,
-    reported,
-    show,
-)
+from leaderboard.web.console.access import for_organisers_of, show
 
 
 @for_organisers_of(Benchmark)
-def index(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
+def index(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
     listed = benchmark.test_sets.order_by("-pk")
     return show(
         request,
@@ -36,7 +30,7 @@ def index(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
 
 
 @for_organisers_of(Benchmark)
-def import_gold(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
+def import_gold(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
     by_id = {str(each.pk): each for each in benchmark.test_sets.all()}
     corrected = by_id.get(request.GET.get("corrects", ""))
     like = corrected or test_sets.predecessor(benchmark)
@@ -46,9 +40,9 @@ def import_gold(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
         form.initial["settings"] = [track.setting for track in corrected.tracks.all()]
     if form.is_valid():
         given = form.cleaned_data
-        with reported(request, "", form):
+        with reported(request, form=form):
             added = test_sets.add(
-                by=organiser(request),
+                by=request.user,
                 benchmark=benchmark,
                 file=given["file"],
                 file_name=given["file"].name,
@@ -66,7 +60,7 @@ def import_gold(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
 
 
 @for_organisers_of(TestSet)
-def detail(request: HttpRequest, test_set: TestSet) -> HttpResponse:
+def detail(request: UserRequest, test_set: TestSet) -> HttpResponse:
     benchmark, stage = test_set.benchmark, test_sets.stage_of(test_set)
     rescored, runs = switching.rescoring_progress(test_set)
     misfits = switching.misfits(test_set)
@@ -92,8 +86,8 @@ def detail(request: HttpRequest, test_set: TestSet) -> HttpResponse:
 
 @require_POST
 @for_organisers_of(TestSet)
-def act(request: HttpRequest, test_set: TestSet) -> HttpResponseBase:
-    by, action = organiser(request), request.POST.get("action")
+def act(request: UserRequest, test_set: TestSet) -> HttpResponseBase:
+    by, action = request.user, request.POST.get("action")
     with reported(request, "The draft has been deleted." if action == "discard" else ""):
         if action in ("stage", "go-live"):
             switching.stage(by=by, test_set=test_set, switch_when_ready=action == "go-live")
@@ -110,11 +104,11 @@ def act(request: HttpRequest, test_set: TestSet) -> HttpResponseBase:
     return redirect("console-test-set", test_set.pk)
 
 
-def _moves(request: HttpRequest, test_set: TestSet) -> dict[str, Any]:
+def _moves(request: UserRequest, test_set: TestSet) -> dict[str, Any]:
     keys = moves.tables_moved_by(test_set)
     if not keys:
         return {}
     picker = forms.TableForm(test_set.benchmark.definition, keys, request.GET.get("table", ""))
-    found = moves.of_switch(by=organiser(request), test_set=test_set, table=picker.key)
+    found = moves.of_switch(by=request.user, test_set=test_set, table=picker.key)
     moved = sum(move.climb != 0 for move in found)
     return {"picker": picker, "page": page_of(request, found), "moved": moved}

@@ -1,13 +1,14 @@
 """The page where an organiser records or attaches a test set's input pack."""
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from leaderboard.domain.gold import packs
 from leaderboard.models import Pack, PackAcceptance, TestSet, User
-from leaderboard.web.console.access import for_organisers_of, organiser, posted, reported, show
+from leaderboard.web.base import UserRequest, posted, reported
+from leaderboard.web.console.access import for_organisers_of, show
 from scoring.errors import Refusal
 from scoring.kits.catalogue import KITS
 
@@ -27,12 +28,12 @@ class PackForm(forms.Form):
 
 
 @for_organisers_of(TestSet)
-def page(request: HttpRequest, test_set: TestSet) -> HttpResponse:
+def page(request: UserRequest, test_set: TestSet) -> HttpResponse:
     pack, kit = packs.pack_of(test_set), KITS.get(test_set.benchmark.slug)
     form = PackForm(**posted(request), initial={"terms": pack.terms if pack else kit and kit.terms})
     if form.is_valid():
         with reported(request, "The input pack is saved.", form):
-            _save(form, organiser(request), test_set, pack)
+            _save(form, request.user, test_set, pack)
             return redirect("console-pack", test_set.pk)
     accepted = PackAcceptance.objects.filter(pack__test_set=pack.test_set if pack else test_set)
     return show(
@@ -49,10 +50,10 @@ def page(request: HttpRequest, test_set: TestSet) -> HttpResponse:
 
 @require_POST
 @for_organisers_of(TestSet)
-def remove(request: HttpRequest, test_set: TestSet) -> HttpResponse:
+def remove(request: UserRequest, test_set: TestSet) -> HttpResponse:
     with reported(request, "The input pack is removed."):
         if pack := packs.pack_of(test_set):
-            packs.remove(by=organiser(request), pack=pack)
+            packs.remove(by=request.user, pack=pack)
     return redirect("console-pack", test_set.pk)
 
 

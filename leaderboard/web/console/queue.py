@@ -1,19 +1,13 @@
 """What workers owe a benchmark, and its failed jobs."""
 
 from django.db.models import Count, Min, Q
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from leaderboard.domain.organising import failures
 from leaderboard.models import Benchmark, Job
-from leaderboard.web.console.access import (
-    for_organisers_of,
-    organiser,
-    page_of,
-    posted,
-    reported,
-    show,
-)
+from leaderboard.web.base import UserRequest, page_of, posted, reported
+from leaderboard.web.console.access import for_organisers_of, show
 
 CAPTIONS = {
     Job.Kind.READ_GOLD: "Reading gold",
@@ -29,7 +23,7 @@ CAPTIONS = {
 
 
 @for_organisers_of(Benchmark)
-def queue(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
+def queue(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
     failed = benchmark.jobs.filter(failed=True).order_by("pk")
     if request.method == "POST":
         _deal_with_failures(request, benchmark)
@@ -55,8 +49,8 @@ def queue(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
     )
 
 
-def _deal_with_failures(request: HttpRequest, benchmark: Benchmark) -> None:
-    by, wanted = organiser(request), request.POST.get("job", "")
+def _deal_with_failures(request: UserRequest, benchmark: Benchmark) -> None:
+    by, wanted = request.user, request.POST.get("job", "")
     jobs = benchmark.jobs.all()
     if wanted:
         jobs = jobs.filter(pk=wanted) if wanted.isdecimal() else jobs.none()

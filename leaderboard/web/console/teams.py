@@ -1,26 +1,20 @@
 """Teams: their quota, and suspending an account."""
 
 from django.db.models import Count, Max, Q, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from leaderboard.domain.entries import quotas
 from leaderboard.domain.organising import moderation
 from leaderboard.domain.people import roles
 from leaderboard.models import Benchmark, Team, User
+from leaderboard.web.base import UserRequest, page_of, posted, reported
 from leaderboard.web.console import forms
-from leaderboard.web.console.access import (
-    for_organisers_of,
-    organiser,
-    page_of,
-    posted,
-    reported,
-    show,
-)
+from leaderboard.web.console.access import for_organisers_of, show
 
 
 @for_organisers_of(Benchmark)
-def teams(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
+def teams(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
     search = forms.SearchForm(request.GET)
     matching = Team.objects.filter(
         Q(name__icontains=search.text) | Q(members__username__icontains=search.text)
@@ -32,8 +26,8 @@ def teams(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
 
 
 @for_organisers_of(Benchmark)
-def team(request: HttpRequest, benchmark: Benchmark, team_id: int) -> HttpResponse:
-    by, team = organiser(request), get_object_or_404(_teams(benchmark), pk=team_id)
+def team(request: UserRequest, benchmark: Benchmark, team_id: int) -> HttpResponse:
+    by, team = request.user, get_object_or_404(_teams(benchmark), pk=team_id)
     here = redirect("console-team", benchmark.slug, team.pk)
     members = {user.username: user for user in team.members.order_by("username")}
     within_reach = [

@@ -1,14 +1,12 @@
 """The page where participants get a benchmark's input pack."""
 
-from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from leaderboard.domain.gold import packs
-from leaderboard.models import Benchmark, User
+from leaderboard.models import Benchmark
+from leaderboard.web.base import UserRequest, private_page, reported
 from scoring.errors import Refusal
 from scoring.kits.catalogue import KITS
 
@@ -25,29 +23,21 @@ def page(request: HttpRequest, benchmark: str) -> HttpResponse:
 
 
 @require_POST
-@login_required
-def accept(request: HttpRequest, benchmark: str, pk: int) -> HttpResponse:
+@private_page
+def accept(request: UserRequest, benchmark: str, pk: int) -> HttpResponse:
     pack = packs.find_offered(get_object_or_404(Benchmark, slug=benchmark), pk)
-    try:
+    with reported(request):
         if pack is None:
             raise Refusal("The pack or its terms have changed meanwhile. Read them again.")
-        packs.accept_terms(by=user_of(request), pack=pack)
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
+        packs.accept_terms(by=request.user, pack=pack)
     return redirect("pack", benchmark)
 
 
 @require_safe
-@login_required
-@never_cache
-def download(request: HttpRequest, benchmark: str, pk: int) -> FileResponse:
+@private_page
+def download(request: UserRequest, benchmark: str, pk: int) -> FileResponse:
     pack = packs.find_offered(get_object_or_404(Benchmark, slug=benchmark), pk)
     if pack is None:
         raise Http404
-    file = packs.download(by=user_of(request), pack=pack)
+    file = packs.download(by=request.user, pack=pack)
     return FileResponse(file, as_attachment=True, filename=pack.file_name)
-
-
-def user_of(request: HttpRequest) -> User:
-    assert isinstance(request.user, User)  # Behind login_required
-    return request.user

@@ -10,7 +10,7 @@ from leaderboard.domain import disclosure
 from leaderboard.domain.people import accounts, leaving, teams
 from leaderboard.models import Team
 from leaderboard.transfers import absolute
-from leaderboard.web.participant.base import UserRequest, posted, telling
+from leaderboard.web.base import UserRequest, posted, reported
 from leaderboard.web.participant.forms import NameForm, PasswordForm
 from scoring.errors import Refusal
 
@@ -19,7 +19,7 @@ def my_account(request: UserRequest) -> HttpResponse:
     """A new token is shown in the reply itself, so that no session or cookie ever holds it."""
     token = ""
     if request.method == "POST":
-        with telling(request):
+        with reported(request):
             name = request.POST.get("name", "").strip() or "Token"
             token = accounts.issue_token(user=request.user, name=name)
     context = {
@@ -38,9 +38,9 @@ def revoke_token(request: UserRequest, pk: int) -> HttpResponse:
 
 
 def delete_account(request: UserRequest) -> HttpResponse:
-    form = PasswordForm(*posted(request))
+    form = PasswordForm(**posted(request))
     if form.is_valid():
-        with form.catching_refusals():
+        with reported(request, form=form):
             leaving.delete_account(user=request.user, password=form.cleaned_data["password"])
             auth.logout(request)
             messages.success(request, "Your account is deleted.")
@@ -52,7 +52,7 @@ def delete_account(request: UserRequest) -> HttpResponse:
 
 @require_POST
 def create_team(request: UserRequest) -> HttpResponse:
-    with telling(request):
+    with reported(request):
         team = teams.create(by=request.user, name=request.POST.get("name", ""))
         return redirect("my-team", team.pk)
     return redirect("my-account")
@@ -60,9 +60,9 @@ def create_team(request: UserRequest) -> HttpResponse:
 
 def my_team(request: UserRequest, pk: int) -> HttpResponse:
     team = _own_team(request, pk)
-    form = NameForm(request.POST or None, initial={"name": team.name})
+    form = NameForm(**posted(request), initial={"name": team.name})
     if form.is_valid():
-        with form.catching_refusals():
+        with reported(request, form=form):
             teams.rename(by=request.user, team=team, name=form.cleaned_data["name"])
             return redirect("my-team", pk)
     context = {
@@ -77,7 +77,7 @@ def my_team(request: UserRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def renew_invitation(request: UserRequest, pk: int) -> HttpResponse:
-    with telling(request, "The old link no longer works."):
+    with reported(request, "The old link no longer works."):
         teams.renew_invitation(by=request.user, team=_own_team(request, pk))
     return redirect("my-team", pk)
 
@@ -86,7 +86,7 @@ def renew_invitation(request: UserRequest, pk: int) -> HttpResponse:
 def remove_member(request: UserRequest, pk: int, member_id: int) -> HttpResponse:
     team = _own_team(request, pk)
     member = get_object_or_404(team.members, pk=member_id)
-    with telling(request, f"{member} is no longer in {team}."):
+    with reported(request, f"{member} is no longer in {team}."):
         teams.remove_member(by=request.user, team=team, member=member)
     return redirect("my-account") if member == request.user else redirect("my-team", pk)
 
@@ -98,7 +98,7 @@ def invitation(request: UserRequest, code: str) -> HttpResponse:
         context = {"problem": str(refusal)}
         return render(request, "participant/invitation.html", context, status=404)
     if request.method == "POST":
-        with telling(request):
+        with reported(request):
             teams.join(by=request.user, invitation=code)
     if disclosure.is_member(request.user, team):
         return redirect("my-team", team.pk)

@@ -3,7 +3,6 @@
 from typing import Any
 from uuid import UUID
 
-from django.core.paginator import Paginator
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -15,18 +14,14 @@ from leaderboard.domain.entries import follow_ups, quotas, reports, submissions,
 from leaderboard.domain.entries.submissions import Details
 from leaderboard.domain.organising import finals, schedule
 from leaderboard.models import Run, Submission
-from leaderboard.web.participant.base import UserRequest, posted, telling
+from leaderboard.web.base import UserRequest, page_of, posted, reported
 from leaderboard.web.participant.forms import READINGS, AnswerForm, DetailsForm, FilesForm
 from leaderboard.web.participant.grid import grid_of, warnings_of
 from scoring.errors import Refusal
 
-PAGE_SIZE = 50
-
 
 def my_submissions(request: UserRequest) -> HttpResponse:
-    page = Paginator(submissions.of_teams(request.user), PAGE_SIZE).get_page(
-        request.GET.get("page")
-    )
+    page = page_of(request, submissions.of_teams(request.user))
     context = {"page": page, "summaries": reports.summaries(page)}
     return render(request, "participant/submissions.html", context)
 
@@ -37,9 +32,9 @@ def my_submission(request: UserRequest, pk: UUID) -> HttpResponse:
         return redirect(submission)
     if request.method == "POST":
         disclosure.require_member(request.user, submission.team)
-    form = FilesForm(*posted(request), definition=submission.benchmark.definition)
+    form = FilesForm(**posted(request), definition=submission.benchmark.definition)
     if form.is_valid():
-        with form.catching_refusals():
+        with reported(request, form=form):
             delivery = transfers.delivery(request, form.cleaned_data)
             uploads.add_files(by=request.user, submission=submission, delivery=delivery)
             return redirect("my-submission", pk)
@@ -51,12 +46,12 @@ def my_submission(request: UserRequest, pk: UUID) -> HttpResponse:
 def edit(request: UserRequest, pk: UUID) -> HttpResponse:
     submission = _own(request, pk)
     form = DetailsForm(
-        *posted(request),
+        **posted(request),
         definition=submission.benchmark.definition,
         initial=DetailsForm.values_of(Details.of(submission)),
     )
     if form.is_valid():
-        with form.catching_refusals():
+        with reported(request, form=form):
             submissions.edit(by=request.user, submission=submission, details=form.details())
             return redirect("my-submission", pk)
     context = {"form": form, "submission": submission, "benchmark": submission.benchmark}
@@ -68,7 +63,7 @@ def withdraw(request: UserRequest, pk: UUID) -> HttpResponse:
     if request.method != "POST":
         context = {"submission": submission, "benchmark": submission.benchmark}
         return render(request, "participant/withdraw.html", context)
-    with telling(request):
+    with reported(request):
         submissions.withdraw(by=request.user, submission=submission)
     return redirect("my-submission", pk)
 
@@ -76,8 +71,8 @@ def withdraw(request: UserRequest, pk: UUID) -> HttpResponse:
 @require_POST
 def answer(request: UserRequest, pk: UUID) -> HttpResponse:
     submission = _own(request, pk)
-    form = AnswerForm(request.POST, definition=submission.benchmark.definition)
-    with telling(request):
+    form = AnswerForm(**posted(request), definition=submission.benchmark.definition)
+    with reported(request):
         if not form.is_valid():
             raise Refusal(*(str(error) for errors in form.errors.values() for error in errors))
         follow_ups.answer(
@@ -91,14 +86,14 @@ def answer(request: UserRequest, pk: UUID) -> HttpResponse:
 
 @require_POST
 def enter(request: UserRequest, pk: UUID) -> HttpResponse:
-    with telling(request):
+    with reported(request):
         follow_ups.enter_check(by=request.user, submission=_own(request, pk))
     return redirect("my-submission", pk)
 
 
 @require_POST
 def choose_final(request: UserRequest, pk: UUID) -> HttpResponse:
-    with telling(request):
+    with reported(request):
         final = request.POST.get("final") == "true"
         finals.choose(by=request.user, submission=_own(request, pk), final=final)
     return redirect("my-submission", pk)
@@ -141,6 +136,6 @@ def _context(request: UserRequest, submission: Submission) -> dict[str, Any]:
         "allowance": quotas.allowance(submission.team, benchmark),
         "closed": closed,
         "may_change": may_change,
-        "may_add": may_change and not report.sanction and (report.check_only or not closed),
+        "may_add": is_member and not uploads.why_no_runs(submission, timezone.now()),
         "takes_finals": finals.takes_finals(benchmark),
     }

@@ -1,7 +1,6 @@
 """The participant's forms. Their fields are named as in the API, which the upload script calls."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import asdict, fields
 from typing import Any
 
@@ -9,10 +8,8 @@ from django import forms
 
 from leaderboard.domain.entries.submissions import MAX_DECLARATION_LENGTH, MAX_LENGTHS, Details
 from leaderboard.models import Team
-from leaderboard.storage import StorageUnavailable
 from scoring.benchmarks.definition import Declaration, Definition
 from scoring.benchmarks.paths import MAX_SEED
-from scoring.errors import Refusal
 
 DECLARED = "declarations."
 READINGS = {
@@ -27,33 +24,18 @@ VISIBILITIES = {
 }
 
 
-class Form(forms.Form):
-    @contextmanager
-    def catching_refusals(self) -> Iterator[None]:
-        """Show each problem beside the field that it names, or else above the form."""
-        try:
-            yield
-        except StorageUnavailable as outage:
-            self.add_error(None, str(outage))
-        except Refusal as refusal:
-            for problem in refusal.problems:
-                name, _, rest = problem.partition(": ")
-                field = next((n for n in (name, DECLARED + name) if n in self.fields), None)
-                self.add_error(field, rest if field else problem)
-
-    def _bound(self, names: Iterable[str]) -> list[forms.BoundField]:
-        return [self[name] for name in names if name in self.fields]
-
-
-class BenchmarkForm(Form):
+class BenchmarkForm(forms.Form):
     """A form whose fields depend on a benchmark's definition."""
 
-    def __init__(self, *args: Any, definition: Definition, **options: Any) -> None:
-        super().__init__(*args, **options)
+    def __init__(self, *, definition: Definition, **options: Any) -> None:
+        super().__init__(**options)
         self.fit(definition)
 
     def fit(self, definition: Definition) -> None:
         pass
+
+    def _bound(self, names: Iterable[str]) -> list[forms.BoundField]:
+        return [self[name] for name in names if name in self.fields]
 
 
 def _link_field(label: str, name: str) -> forms.CharField:
@@ -168,8 +150,8 @@ class FilesForm(AnswerForm):
 class SubmitForm(FilesForm, DetailsForm):
     check_only = forms.BooleanField(required=False)
 
-    def __init__(self, *args: Any, teams: list[Team], **options: Any) -> None:
-        super().__init__(*args, **options)
+    def __init__(self, *, teams: list[Team], **options: Any) -> None:
+        super().__init__(**options)
         if len(teams) > 1:
             self.fields["team"] = forms.ChoiceField(
                 choices=[(team.name, team.name) for team in teams],
@@ -178,11 +160,11 @@ class SubmitForm(FilesForm, DetailsForm):
             )
 
 
-class NameForm(Form):
+class NameForm(forms.Form):
     name = forms.CharField()
 
 
-class PasswordForm(Form):
+class PasswordForm(forms.Form):
     password = forms.CharField(
         strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
     )

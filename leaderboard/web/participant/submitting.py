@@ -6,34 +6,32 @@ from typing import Any
 
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
 
 from leaderboard import transfers
 from leaderboard.domain.entries import quotas, sample_files, uploads
-from leaderboard.domain.organising import schedule
 from leaderboard.domain.people import teams
 from leaderboard.models import Benchmark, Submission, User
-from leaderboard.web.participant.base import UserRequest, posted
+from leaderboard.web.base import UserRequest, posted, reported
 from leaderboard.web.participant.forms import SubmitForm
 from scoring.errors import Refusal
 
 
 def choose_benchmark(request: HttpRequest) -> HttpResponse:
-    cards = [(each, _why_not_open(each)) for each in Benchmark.objects.all()]
+    cards = [(each, uploads.why_none_taken(each)) for each in Benchmark.objects.all()]
     return render(request, "participant/choose.html", {"cards": cards})
 
 
 def submit(request: UserRequest, benchmark: str) -> HttpResponse:
     chosen = get_object_or_404(Benchmark, slug=benchmark)
     choices = teams.choices(request.user, chosen)
-    form = SubmitForm(*posted(request), definition=chosen.definition, teams=choices)
+    form = SubmitForm(**posted(request), definition=chosen.definition, teams=choices)
     if form.is_valid():
-        with form.catching_refusals():
+        with reported(request, form=form):
             return redirect("my-submission", _create(request, chosen, form).pk)
     context = {
         "form": form,
         "nonce": secrets.token_hex(16),
-        "closed": _why_not_open(chosen),
+        "closed": uploads.why_none_taken(chosen),
         **_aside(request.user, chosen),
     }
     return render(request, "participant/submit.html", context)
@@ -70,9 +68,3 @@ def _aside(user: User, benchmark: Benchmark) -> dict[str, Any]:
         "allowance": quotas.allowance(teams.default_team(user, benchmark), benchmark),
         "samples": sample_files.of(benchmark),
     }
-
-
-def _why_not_open(benchmark: Benchmark) -> str:
-    if not benchmark.tracks.exclude(test_set=None).exists():
-        return "The organisers have not loaded a test set yet."
-    return schedule.why_closed(benchmark, timezone.now())

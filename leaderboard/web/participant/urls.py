@@ -1,15 +1,11 @@
-from collections.abc import Callable
-
-from django.contrib.auth.decorators import login_required
-from django.http import HttpResponseBase
 from django.urls import URLPattern, include, path
-from django.views.decorators.cache import never_cache
 
+from leaderboard.web.base import View, private_page
 from leaderboard.web.participant import account, following, submitting
 
 
-def private(route: str, view: Callable[..., HttpResponseBase], name: str) -> URLPattern:
-    return path(route, login_required(never_cache(view)), name=name)
+def private(route: str, view: View, name: str) -> URLPattern:
+    return path(route, private_page(view), name=name)
 
 
 SUBMISSION = "my/submissions/<uuid:pk>/"

@@ -10,6 +10,7 @@ from django.urls import reverse
 from leaderboard.domain.results import overviews, rankings, tables
 from leaderboard.domain.results.notation import MISSING, score_text
 from leaderboard.domain.results.overviews import Line, Overview
+from leaderboard.web.base import page_of
 from leaderboard.web.public import pages
 from scoring import comparison
 from scoring.benchmarks.definition import ALL_LANGUAGES
@@ -60,7 +61,7 @@ def overview(request: HttpRequest, slug: str, setting: str) -> HttpResponse:
     metrics = comparison.testable(definition.metrics)
     found = Overview(lead, pages.chosen_metric(request, metrics))
     sort = request.GET.get("sort") or "rank"
-    page = pages.chosen_page(request, found.ordered_ids(sort))
+    page = page_of(request, found.ordered_ids(sort))
     lines = found.lines(list(page.object_list))
     heat, groups = Heat(found, lines), found.groups
     context = {

@@ -2,25 +2,21 @@
 
 from collections.abc import Sequence
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any
 from uuid import UUID
 
-from django.core.paginator import Page, Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from leaderboard.domain import disclosure
 from leaderboard.domain.results import citations, exports, tables
 from leaderboard.domain.results.rankings import Ranking
 from leaderboard.models import Benchmark, Submission
+from leaderboard.transfers import attachment
 from leaderboard.web.public.caching import View, cached_for_visitors
 from scoring.errors import Refusal, shown
 from scoring.metrics import Metric
-
-ROWS_PER_PAGE = 50
-T = TypeVar("T")
 
 
 def public_page(view: View) -> View:
@@ -57,21 +53,12 @@ def chosen_metric(request: HttpRequest, metrics: Sequence[Metric]) -> Metric:
     return by_key[key]
 
 
-def chosen_page(request: HttpRequest, rows: Sequence[T]) -> Page[T]:
-    return Paginator(rows, ROWS_PER_PAGE).get_page(request.GET.get("page"))
-
-
-def download(text: str, content_type: str, file_name: str) -> HttpResponse:
-    disposition = content_disposition_header(as_attachment=True, filename=file_name) or ""
-    return HttpResponse(text, content_type, headers={"Content-Disposition": disposition})
-
-
 def export(ranking: Ranking, wanted: str, url: str, *, prefix: str = "") -> HttpResponse:
     """A ranking as a download. `url` is the address that BibTeX cites."""
     tables.require_choice("format", wanted, [*exports.FORMATS, "bibtex"])
     if wanted == "bibtex":
         name = f"{prefix}{ranking.heading.benchmark}.bib"
-        return download(citations.of_table(ranking, url), citations.CONTENT_TYPE, name)
+        return attachment(citations.of_table(ranking, url), citations.CONTENT_TYPE, name)
     form = exports.FORMATS[wanted]
     name = prefix + form.file_name(ranking.heading)
-    return download(form.write(ranking), form.content_type, name)
+    return attachment(form.write(ranking), form.content_type, name)

@@ -8,6 +8,7 @@ from django.shortcuts import render
 from leaderboard.domain.results import exports, rankings, tables
 from leaderboard.domain.results.rankings import Ranking
 from leaderboard.transfers import absolute
+from leaderboard.web.base import page_of
 from leaderboard.web.public import pages
 from leaderboard.web.public.ranking_table import ranking_table
 from scoring.benchmarks.definition import Declaration
@@ -30,7 +31,7 @@ def table(request: HttpRequest, slug: str, setting: str, language: str) -> HttpR
     if wanted := request.GET.get("format"):
         url = absolute(request, request.path) + "?share=private" * query.private
         return pages.export(selection.ranking(), wanted, url)
-    page = pages.chosen_page(request, selection)
+    page = page_of(request, selection)
     ranking = Ranking(selection.heading, list(page.object_list))
     variants = tables.is_on(request.GET.get("variants", ""))
     from_the_top = page.number == 1 and query.sort == "rank" and not query.filters

@@ -16,7 +16,7 @@ from leaderboard.domain.results.evidence import TableKey
 from leaderboard.domain.results.placings import Placing
 from leaderboard.domain.results.rankings import Estimate, Scope
 from leaderboard.models import Submission
-from leaderboard.transfers import absolute
+from leaderboard.transfers import absolute, attachment
 from leaderboard.web.public import badges, figures, pages
 from scoring import comparison
 from scoring.benchmarks.definition import Definition, Setting
@@ -92,7 +92,7 @@ def badge(request: HttpRequest, pk: UUID) -> HttpResponse:
 @pages.public_page
 def citation(request: HttpRequest, pk: UUID) -> HttpResponse:
     entry = pages.find_submission(disclosure.VISITOR, pk)
-    return pages.download(_bibtex(request, entry), citations.CONTENT_TYPE, "citation.bib")
+    return attachment(_bibtex(request, entry), citations.CONTENT_TYPE, "citation.bib")
 
 
 def _bibtex(request: HttpRequest, entry: Submission) -> str:

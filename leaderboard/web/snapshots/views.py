@@ -8,6 +8,7 @@ from leaderboard.domain.results import citations, exports, snapshots, tables
 from leaderboard.domain.results.rankings import Heading, Ranking
 from leaderboard.models import Snapshot
 from leaderboard.transfers import absolute
+from leaderboard.web.base import page_of
 from leaderboard.web.public import pages
 from leaderboard.web.public.ranking_table import ranking_table
 
@@ -26,7 +27,7 @@ def snapshot(request: HttpRequest, pk: UUID, setting: str = "", language: str = 
     url = absolute(request, _address(found, ranking.heading))
     if wanted := request.GET.get("format"):
         return pages.export(ranking, wanted, url, prefix=f"snapshot-{found.created_at:%Y-%m-%d}-")
-    page = pages.chosen_page(request, ranking.rows)
+    page = page_of(request, ranking.rows)
     variants = tables.is_on(request.GET.get("variants", ""))
     shown = {
         "page": page,

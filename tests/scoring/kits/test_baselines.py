@@ -18,6 +18,7 @@ from scoring.kits import open_pack
 from scoring.kits.extraction import baselines, classifier
 from scoring.kits.tfidf import tfidf_vectors
 from tests.support import packs
+from tests.support.files import contents
 from tests.support.packs import polyboard, prepare_allocation, prepare_extraction, prepare_xmind
 
 MONO, BI = "zero-shot-monolingual", "zero-shot-bilingual"
@@ -40,7 +41,7 @@ def scores(prepared, method, *options):
     out = prepared.folder / method
     return {
         tuple(vars(place(definition, path)).values()): score(gold, out / path).metrics
-        for path in packs.contents(out)
+        for path in contents(out)
     }
 
 
@@ -144,7 +145,7 @@ def test_an_entry_is_repeatable_and_never_mixed_with_another(tmp_path):
     assert "--deterministic" not in run(prepared, "random", out=first).stdout
     run(prepared, "random", out=second)
     assert "is not empty" in run(prepared, "category", out=first).stderr
-    assert packs.contents(first) == packs.contents(second)
+    assert contents(first) == contents(second)
 
 
 def test_another_benchmarks_pack_is_refused(tmp_path):

@@ -11,6 +11,7 @@ import pytest
 from scoring import Refusal, load_gold, score
 from scoring.kits import Pair, open_pack
 from tests.support import packs
+from tests.support.files import contents, write
 from tests.support.packs import polyboard, prepare_allocation, prepare_extraction, prepare_xmind
 
 PREPARE = {
@@ -46,7 +47,7 @@ def test_the_readmes_command_builds_the_pack_again(tmp_path, kit):
     first = prepared.out.rename(tmp_path / "first")
     with contextlib.chdir(prepared.folder):
         assert polyboard(*shlex.split(command)[1:]).exit_code == 0
-    assert packs.contents(prepared.out) == packs.contents(first)
+    assert contents(prepared.out) == contents(first)
 
 
 def test_a_pack_of_format_1_opens_with_keys_that_it_does_not_know(tmp_path):
@@ -63,7 +64,7 @@ def test_a_pack_of_format_1_opens_with_keys_that_it_does_not_know(tmp_path):
         "files": {"test.jsonl": {"lines": 1, "sha256": digest}},
         "later": True,
     }
-    packs.write(tmp_path, {"test.jsonl": test, "manifest.json": json.dumps(manifest)})
+    write(tmp_path, {"test.jsonl": test, "manifest.json": json.dumps(manifest)})
     assert list(open_pack(tmp_path).examples()) == [Pair("p1", "a", "b")]
 
 
@@ -113,15 +114,15 @@ def test_predictions_are_checked_and_written_without_the_gold(tmp_path):
 
 def test_an_earlier_pack_is_never_overwritten(tmp_path):
     prepared = prepare_allocation(tmp_path)
-    before = packs.contents(prepared.out)
+    before = contents(prepared.out)
     source = ["--pairs", prepared.folder / "pairs.csv", "--seed", 2]
     again = polyboard("prepare", prepared.benchmark, *source, "--out", prepared.out)
-    assert (again.exit_code, packs.contents(prepared.out)) == (1, before)
+    assert (again.exit_code, contents(prepared.out)) == (1, before)
     assert "exists already" in again.stderr
 
 
 def test_the_commands_need_only_the_base_install_and_no_django(tmp_path):
-    packs.write(tmp_path, {"s.csv": packs.table("doc position sentence label", packs.sentences())})
+    write(tmp_path, {"s.csv": packs.table("doc position sentence label", packs.sentences())})
     program = """
 import sys
 sys.modules.update(django=None, sklearn=None, torch=None, sentence_transformers=None)

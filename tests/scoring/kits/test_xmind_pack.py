@@ -2,7 +2,8 @@ import pytest
 
 from scoring.kits import open_pack
 from tests.support import packs
-from tests.support.packs import behaviors, news, prepare_xmind, title_of, translation, zip_of
+from tests.support.files import zipped
+from tests.support.packs import behaviors, news, prepare_xmind, title_of, translation
 
 
 def test_impressions_keep_their_candidates_and_the_latest_50_clicks(tmp_path):
@@ -105,18 +106,18 @@ def test_translations_are_read_whether_or_not_they_are_quoted(tmp_path, cell, te
 def test_the_data_may_stay_as_it_was_downloaded(tmp_path):
     other_release = translation("swh", range(200))
     files = {
-        "dev.zip": zip_of({"behaviors.tsv": behaviors(), "news.tsv": news(), "entity.vec": "1"}),
-        "train.zip": zip_of({"t/behaviors.tsv": behaviors(40, "train"), "t/news.tsv": news()}),
+        "dev.zip": zipped({"behaviors.tsv": behaviors(), "news.tsv": news(), "entity.vec": "1"}),
+        "train.zip": zipped({"t/behaviors.tsv": behaviors(40, "train"), "t/news.tsv": news()}),
         "xMIND/cmn/news.tsv": None,
-        "xMIND/ZHO/xMINDlarge_dev.zip": zip_of({"news.tsv": other_release}),
-        "xMIND/ZHO/xMINDsmall_a.zip": zip_of({"news.tsv": translation("swh", range(30))}),
-        "xMIND/ZHO/xMINDsmall_dev.zip": zip_of({"xMINDsmall_dev/news.tsv": translation("cmn")}),
+        "xMIND/ZHO/xMINDlarge_dev.zip": zipped({"news.tsv": other_release}),
+        "xMIND/ZHO/xMINDsmall_a.zip": zipped({"news.tsv": translation("swh", range(30))}),
+        "xMIND/ZHO/xMINDsmall_dev.zip": zipped({"xMINDsmall_dev/news.tsv": translation("cmn")}),
         "xMIND/swh/news.tsv": translation("swh").replace("\n", "\r\n").encode("utf-16"),
     }
-    zipped = prepare_xmind(
+    downloaded = prepare_xmind(
         tmp_path, files=files, behaviors="dev.zip", news="dev.zip", train="train.zip"
     )
-    assert zipped.files == prepare_xmind(tmp_path, train="train").files
+    assert downloaded.files == prepare_xmind(tmp_path, train="train").files
 
 
 def test_each_split_takes_its_own_translations(tmp_path):

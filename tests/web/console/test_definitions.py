@@ -10,11 +10,10 @@ from django.urls import reverse
 
 import leaderboard
 from leaderboard.domain.organising import benchmarks
-from leaderboard.jobs.runner import drain
 from leaderboard.models import Benchmark
 from scoring.benchmarks.definition import parse_definition
 from scoring.errors import Refusal
-from tests.support.builders import SIMILARITY, load_gold, submit
+from tests.support.builders import SIMILARITY, drain, load_gold, submit
 from tests.support.organising import PAIRS, logged, ranked
 
 ROOT = Path(leaderboard.__file__).parents[1]

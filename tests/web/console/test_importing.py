@@ -9,11 +9,11 @@ from django.urls import reverse
 
 from leaderboard import storage
 from leaderboard.domain.gold import test_sets
-from leaderboard.jobs.runner import drain
 from leaderboard.models import TestSet, Track
 from scoring.errors import Refusal
-from tests.support.builders import RANKING, SIMILARITY, read_gold
-from tests.support.organising import PAIRS, ZERO_SHOT, enter, logged, ranked
+from tests.support.builders import RANKING, SIMILARITY, drain, read_gold
+from tests.support.organising import PAIRS, logged, ranked, submit_pairs
+from tests.support.xmind import ZERO_SHOT
 
 FORM = {"labels": "held-out", "low": 0, "high": 1, "languages": "swh", "settings": ZERO_SHOT}
 
@@ -84,7 +84,7 @@ def test_the_preview_recognises_the_live_file(console, similarity):
 
 
 def test_a_bad_file_changes_nothing_and_cannot_be_staged(console, similarity, participant):
-    enter(participant, similarity, "System", 2)
+    submit_pairs(participant, similarity, "System", 2)
     before = ranked(similarity)
     assert "gold.txt, line 3" in preview(console, PAIRS, b"id,score\na,0.5\nb,high\nc,1")
     refused = TestSet.objects.get(status="refused")

@@ -8,25 +8,24 @@ from leaderboard.domain import readiness
 from leaderboard.domain.entries import quotas, reports
 from leaderboard.domain.gold import test_sets
 from leaderboard.domain.organising import moderation
-from leaderboard.jobs.runner import drain
 from leaderboard.models import Flag, Job, LogEntry, TestSet
-from tests.support.builders import SIMILARITY, submit, upload
+from tests.support.builders import SIMILARITY, drain, submit, upload
 from tests.support.organising import (
     PAIRS,
     REVERSED,
-    enter,
     fail,
     hours_from_now,
     logged,
     pairs_file,
     ranked,
     rows,
+    submit_pairs,
 )
 
 
 @pytest.fixture
 def entry(similarity, participant):
-    return enter(participant, similarity, "Entry", 1)
+    return submit_pairs(participant, similarity, "Entry", 1)
 
 
 def moderate(console, submission, action, **fields):

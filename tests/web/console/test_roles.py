@@ -7,12 +7,11 @@ from django.urls import URLResolver, reverse
 
 from leaderboard.domain.people import accounts, roles, teams
 from leaderboard.domain.results import snapshots
-from leaderboard.jobs.runner import drain
 from leaderboard.models import Benchmark, LogEntry, TestSet
 from leaderboard.web.console import urls
 from scoring.errors import Refusal
-from tests.support.builders import make_user
-from tests.support.organising import PAIRS, enter, logged
+from tests.support.builders import drain, make_user
+from tests.support.organising import PAIRS, logged, submit_pairs
 
 
 @pytest.fixture
@@ -44,7 +43,7 @@ def addresses(entry, snapshot):
 def test_every_console_page_is_for_that_benchmarks_organisers(
     contest, participant, organiser, outsider, owner
 ):
-    entry = enter(participant, contest, "<script>alert(1)</script>", 1)
+    entry = submit_pairs(participant, contest, "<script>alert(1)</script>", 1)
     snapshot = snapshots.freeze(by=None, benchmark=contest, title="<script>")
     drain()
     clients = {user.username: logged_in(user) for user in (participant, outsider, organiser, owner)}
@@ -92,7 +91,7 @@ def test_the_last_organiser_cannot_step_down(organiser, rival):
 
 
 def test_a_suspension_ends_sessions_and_tokens_until_it_is_lifted(console, similarity, participant):
-    entry = enter(participant, similarity, "Entry", 1)
+    entry = submit_pairs(participant, similarity, "Entry", 1)
     session, token = logged_in(participant), accounts.issue_token(user=participant, name="Mine")
     address = reverse("console-team", args=[PAIRS, entry.team_id])
     console.post(address, {"action": "suspend", "user": "participant", "reason": "Two accounts"})
@@ -107,7 +106,7 @@ def test_a_suspension_ends_sessions_and_tokens_until_it_is_lifted(console, simil
 def test_an_organiser_suspends_only_their_own_participants(
     similarity, participant, rival, organiser, outsider, owner
 ):
-    enter(participant, similarity, "Entry", 1)
+    submit_pairs(participant, similarity, "Entry", 1)
     teams.personal_team(participant).members.add(organiser, outsider, owner)
     attempts = [(organiser, user) for user in (organiser, outsider, owner, rival)]
     for by, user in [*attempts, (outsider, participant), (owner, owner)]:
@@ -116,7 +115,7 @@ def test_an_organiser_suspends_only_their_own_participants(
 
 
 def test_only_the_owner_lifts_the_owners_suspension(similarity, participant, organiser, owner):
-    enter(participant, similarity, "Entry", 1)
+    submit_pairs(participant, similarity, "Entry", 1)
     roles.suspend(by=organiser, user=participant, reason="First", benchmark=similarity)
     roles.reinstate(by=organiser, user=participant, benchmark=similarity)
     roles.suspend(by=owner, user=participant, reason="Second", benchmark=similarity)

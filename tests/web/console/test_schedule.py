@@ -6,10 +6,9 @@ import pytest
 from django.urls import reverse
 
 from leaderboard.domain.organising import schedule
-from leaderboard.jobs.runner import drain
 from leaderboard.models import Benchmark
 from scoring.errors import Refusal
-from tests.support.builders import upload
+from tests.support.builders import drain, upload
 from tests.support.organising import PAIRS, close, hours_from_now, logged, pairs_file, ranked
 
 

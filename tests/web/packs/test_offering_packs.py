@@ -8,12 +8,14 @@ from django.urls import reverse
 from django.utils import timezone
 
 from leaderboard import storage
+from leaderboard.cli import pack_beside
 from leaderboard.domain.gold import packs
 from leaderboard.domain.people import accounts
 from leaderboard.models import Benchmark, LogEntry, Pack
 from scoring import Refusal
 from tests.support import builders
-from tests.support.packs import contents, pairs, prepare_allocation, zip_of
+from tests.support.files import contents, zipped
+from tests.support.packs import pairs, prepare_allocation
 
 SLUG = "mevaker-allocation"
 PAGE = f"/packs/{SLUG}/"
@@ -32,7 +34,7 @@ def test_set(db, prepared):
 
 @pytest.fixture
 def pack(test_set, prepared):
-    return attach(test_set, zip_of({f"public/{n}": data for n, data in prepared.files.items()}))
+    return attach(test_set, zipped({f"public/{n}": data for n, data in prepared.files.items()}))
 
 
 def make_live(gold):
@@ -109,7 +111,7 @@ def test_nothing_is_handed_out_before_the_benchmark_opens(participant, pack):
 
 
 def test_the_pack_of_a_test_set_that_is_not_live_stays_unseen(client, participant, prepared):
-    pack = attach(builders.read_gold(SLUG, prepared.gold.read_bytes()), zip_of(prepared.files))
+    pack = attach(builders.read_gold(SLUG, prepared.gold.read_bytes()), zipped(prepared.files))
     client.force_login(participant)
     assert pack.checksum not in client.get(PAGE).text
     assert client.get(f"/api/v1/packs/{SLUG}/").json() == []
@@ -119,13 +121,13 @@ def test_the_pack_of_a_test_set_that_is_not_live_stays_unseen(client, participan
 def test_only_the_public_side_of_the_right_pack_is_taken(tmp_path, test_set, prepared):
     public, gold, stored = prepared.files, prepared.gold.read_bytes(), storage.names()
     refusals = [
-        (zip_of(contents(prepared.out)), "holds the private side, with the gold"),
-        (zip_of(public | {"answers.csv": gold}), "not the pack's: “answers.csv”"),
-        (zip_of(public | {".old/gold.csv": gold}), "not the pack's"),
-        (zip_of(public | {"test.jsonl": gold}), "test.jsonl is not the file"),
-        (zip_of({"manifest.json": public["manifest.json"]}), "is not in the archive"),
-        (zip_of({"gold.csv": gold}), "has no manifest.json"),
-        (zip_of(public)[:-30], "cut-off"),
+        (zipped(contents(prepared.out)), "holds the private side, with the gold"),
+        (zipped(public | {"answers.csv": gold}), "not the pack's: “answers.csv”"),
+        (zipped(public | {".old/gold.csv": gold}), "not the pack's"),
+        (zipped(public | {"test.jsonl": gold}), "test.jsonl is not the file"),
+        (zipped({"manifest.json": public["manifest.json"]}), "is not in the archive"),
+        (zipped({"gold.csv": gold}), "has no manifest.json"),
+        (zipped(public)[:-30], "cut-off"),
         (gold, "not the manifest"),
         (prepare_allocation(tmp_path, "--seed", 2).files["manifest.json"], "from one run"),
     ]
@@ -133,9 +135,9 @@ def test_only_the_public_side_of_the_right_pack_is_taken(tmp_path, test_set, pre
         with pytest.raises(Refusal, match=message):
             attach(test_set, data)
     with pytest.raises(Refusal, match="State the terms"):
-        attach(test_set, zip_of(public), terms=" ")
+        attach(test_set, zipped(public), terms=" ")
     assert (Pack.objects.count(), storage.names()) == (0, stored)
-    assert attach(test_set, zip_of(public | {".DS_Store": "", "__MACOSX/._test.jsonl": ""})).size
+    assert attach(test_set, zipped(public | {".DS_Store": "", "__MACOSX/._test.jsonl": ""})).size
 
 
 def test_a_manifests_options_stay_text_in_the_command(test_set, prepared):
@@ -188,14 +190,14 @@ def test_removing_a_pack_deletes_its_files_and_keeps_the_acceptances(
 
 def test_the_manifest_beside_a_gold_file_is_recorded_once(tmp_path, test_set, prepared):
     other = prepare_allocation(tmp_path, "--seed", 2)
-    assert "was not recorded" in packs.record_beside(other.gold, test_set)
-    assert prepared.manifest["checksum"] in packs.record_beside(prepared.gold, test_set)
-    assert packs.record_beside(prepared.gold, test_set) == ""
+    assert "was not recorded" in pack_beside.record(other.gold, test_set)
+    assert prepared.manifest["checksum"] in pack_beside.record(prepared.gold, test_set)
+    assert pack_beside.record(prepared.gold, test_set) == ""
     assert Pack.objects.get().stored_name == ""
 
 
 def test_a_manifest_beside_a_gold_file_never_displaces_a_download(tmp_path, pack):
     rows = [[a, b, score / 2] for a, b, score in pairs()]
-    message = packs.record_beside(prepare_allocation(tmp_path, rows=rows).gold, pack.test_set)
+    message = pack_beside.record(prepare_allocation(tmp_path, rows=rows).gold, pack.test_set)
     assert "Replace that in the console" in message
     assert packs.pack_of(pack.test_set) == pack

@@ -2,6 +2,7 @@ import re
 
 import pytest
 from allauth.mfa.totp.internal import auth as totp
+from django.core.exceptions import PermissionDenied
 from django.core.mail import EmailMessage
 from django.test import Client
 
@@ -49,12 +50,15 @@ def test_sign_up_can_be_closed(client, settings):
     assert not User.objects.exists()
 
 
-def test_sign_up_can_wait_for_approval(client, settings, organiser, mailoutbox):
+def test_sign_up_can_wait_for_approval(client, settings, organiser, owner, mailoutbox):
     settings.SIGN_UP = "approval"
     assert "approval" in sign_up(client).text
     log_in(client, "new")
     assert not is_logged_in(client)
-    accounts.approve(by=organiser, user=accounts.awaiting_approval().get())
+    waiting = accounts.awaiting_approval().get()
+    with pytest.raises(PermissionDenied, match="owner"):
+        roles.approve(by=organiser, user=waiting)
+    roles.approve(by=owner, user=waiting)
     log_in(client, "new")
     assert is_logged_in(client)
     assert [mail.to for mail in mailoutbox] == [["new@example.org"]]
@@ -115,7 +119,7 @@ def test_two_factor_login_asks_for_its_code(client, participant):
     other.post("/accounts/2fa/authenticate/", {"code": page.context["unused_codes"][0]})
     assert is_logged_in(other)
 
-    roles.remove_second_factor(by=None, user=participant)
+    roles.remove_two_factor(by=None, user=participant)
     other.logout()
     log_in(other, "participant")
     assert is_logged_in(other)

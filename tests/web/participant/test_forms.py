@@ -6,10 +6,11 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from leaderboard.jobs.runner import drain
 from leaderboard.models import Submission
 from tests.support import builders
-from tests.support.entries import GOOD, LANGUAGES, SWH, ZERO_SHOT
+from tests.support.builders import drain
+from tests.support.entries import GOOD, SWH
+from tests.support.xmind import LANGUAGES, ZERO_SHOT
 
 
 @pytest.fixture(autouse=True)

@@ -14,7 +14,8 @@ from leaderboard.domain.people import teams
 from leaderboard.models import Benchmark
 from leaderboard.web.public import caching
 from tests.support import builders
-from tests.support.boards import OVERVIEW, SWAHILI, enter, text, tracks
+from tests.support.boards import enter, text, tracks
+from tests.support.xmind import OVERVIEW, SWAHILI
 
 
 def queries(client, address):

@@ -6,7 +6,8 @@ from xml.etree import ElementTree
 import pytest
 
 from leaderboard.domain.results import latex
-from tests.support.boards import OVERVIEW, SWAHILI, enter, open_board, text, tracks
+from tests.support.boards import enter, open_board, text, tracks
+from tests.support.xmind import OVERVIEW, SWAHILI
 
 NAMES = [
     "=1+1",

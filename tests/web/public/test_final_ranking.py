@@ -3,9 +3,10 @@ from datetime import timedelta
 from django.utils import timezone
 
 from leaderboard.domain.organising import finals
-from leaderboard.jobs.runner import drain
 from leaderboard.models import Benchmark, Score
-from tests.support.boards import OVERVIEW, SWAHILI, enter, open_board, text, tracks
+from tests.support.boards import enter, open_board, text, tracks
+from tests.support.builders import drain
+from tests.support.xmind import OVERVIEW, SWAHILI
 
 
 def finalist(board, name, public, private):

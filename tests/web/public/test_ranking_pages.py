@@ -4,8 +4,9 @@ import pytest
 from django.template import loader
 
 from leaderboard.models import Benchmark, Standing
-from leaderboard.web.public import pages
-from tests.support.boards import OVERVIEW, SWAHILI, TARGETS, enter, open_board, text, tracks
+from leaderboard.web import base
+from tests.support.boards import enter, open_board, text, tracks
+from tests.support.xmind import LANGUAGES, OVERVIEW, SWAHILI
 
 BOARDS = ["/", "/benchmarks/xmind/", OVERVIEW, SWAHILI, "/compare/xmind/"]
 
@@ -32,7 +33,7 @@ def test_the_switch_adds_the_variants_and_says_how_they_differ(client, board):
 
 
 def test_pages_keep_the_query_and_one_past_the_end_is_the_last(client, board, monkeypatch):
-    monkeypatch.setattr(pages, "ROWS_PER_PAGE", 2)
+    monkeypatch.setattr(base, "ROWS_PER_PAGE", 2)
     for number in range(3):
         enter(board, f"System{number}", 0.7 - number / 10)
     assert 'href="?q=system&amp;page=2"' in client.get(SWAHILI, {"q": "system"}).text
@@ -92,7 +93,7 @@ def test_the_overview_has_averages_the_worst_language_and_the_gap(client, board)
 
 
 def test_a_partial_entry_follows_unranked_and_its_missing_cells_are_no_zeros(client, board):
-    enter(board, "Partial", tracks(0.9, TARGETS[:1]))
+    enter(board, "Partial", tracks(0.9, LANGUAGES[:1]))
     enter(board, "Whole", tracks(0.6))
     page = text(client.get(OVERVIEW))
     assert "– Partial A team Partial: 1 of 14 – – – – – 0.9000 – –" in page

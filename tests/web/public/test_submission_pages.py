@@ -6,7 +6,8 @@ from leaderboard.domain.people import teams
 from leaderboard.domain.results import comparisons, evidence
 from leaderboard.models import Score
 from scoring import uncertainty
-from tests.support.boards import OVERVIEW, SETTING, SWAHILI, TARGETS, enter, text, tracks
+from tests.support.boards import enter, text, tracks
+from tests.support.xmind import LANGUAGES, OVERVIEW, SWAHILI, ZERO_SHOT
 
 
 def versus(a, b):
@@ -78,10 +79,10 @@ def test_p_values_are_holm_corrected_over_the_languages(board):
     known = [
         evidence.gather(board.definition, Score.objects.filter(run__submission=s)) for s in (a, b)
     ]
-    raw = uncertainty.compare(*(each[SETTING, "swh"].samples["auc"] for each in known)).p
+    raw = uncertainty.compare(*(each[ZERO_SHOT, "swh"].samples["auc"] for each in known)).p
     swahili = comparisons.compare(a, b, board.definition.primary).languages[0]
     assert raw < 0.05
-    assert (swahili.verdict, float(swahili.p)) == ("unclear", np.round(raw * len(TARGETS), 4))
+    assert (swahili.verdict, float(swahili.p)) == ("unclear", np.round(raw * len(LANGUAGES), 4))
 
 
 def test_a_comparison_says_what_it_leaves_out_and_what_one_seed_covers(client, board):

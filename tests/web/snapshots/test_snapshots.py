@@ -13,18 +13,11 @@ from leaderboard.domain.entries.submissions import Details
 from leaderboard.domain.gold import switching
 from leaderboard.domain.organising import benchmarks, finals, moderation
 from leaderboard.domain.results import snapshots
-from leaderboard.jobs.runner import drain, work_once
+from leaderboard.jobs.runner import work_once
 from leaderboard.models import Job, Snapshot
-from tests.support.builders import load_gold, read_gold
-from tests.support.organising import (
-    PAIRS,
-    REVERSED,
-    ZERO_SHOT,
-    close,
-    enter,
-    in_the_middle_of,
-    logged,
-)
+from tests.support.builders import drain, load_gold, read_gold
+from tests.support.organising import PAIRS, REVERSED, close, in_the_middle_of, logged, submit_pairs
+from tests.support.xmind import ZERO_SHOT
 
 FORMATS = ("csv", "json", "latex", "bibtex")
 
@@ -32,10 +25,10 @@ FORMATS = ("csv", "json", "latex", "bibtex")
 @pytest.fixture
 def entries(contest, participant, rival):
     return [
-        enter(participant, contest, "First", 3),
-        enter(rival, contest, "Second", 2, details={"visibility": "anonymous"}),
-        enter(participant, contest, "Third", 1),
-        enter(rival, contest, "Secret", 4, details={"visibility": "private"}),
+        submit_pairs(participant, contest, "First", 3),
+        submit_pairs(rival, contest, "Second", 2, details={"visibility": "anonymous"}),
+        submit_pairs(participant, contest, "Third", 1),
+        submit_pairs(rival, contest, "Secret", 4, details={"visibility": "private"}),
     ]
 
 
@@ -66,7 +59,7 @@ def test_it_holds_what_a_visitor_saw_and_no_later_change_alters_it(
     submissions.edit(by=participant, submission=entries[0], details=Details(name="Renamed"))
     submissions.withdraw(by=participant, submission=entries[2])
     moderation.sanction(by=organiser, submission=entries[1], kind="hidden", reason="A doubt")
-    enter(participant, contest, "Newer", 5)
+    submit_pairs(participant, contest, "Newer", 5)
     load_gold(PAIRS, REVERSED.gold(), labels="public")
     source = 'metrics = ["mae"]\n' + contest.source.replace("Mevaker allocation", "Other")
     benchmarks.update(by=organiser, benchmark=contest, source=source)

@@ -1,0 +1,38 @@
+"""Finds the input pack that `prepare` wrote beside a gold file."""
+
+from pathlib import Path
+
+from django.core.files import File
+
+from leaderboard.domain.gold import packs
+from leaderboard.models import TestSet
+from scoring.errors import Refusal
+from scoring.kits import layout
+from scoring.kits.catalogue import KITS
+from scoring.kits.manifest import read_manifest
+
+
+def record(gold: Path, test_set: TestSet) -> str:
+    """Record it with the test set, and say what came of that, if anything.
+
+    Only the manifest: handing out the files is the organiser's decision.
+    """
+    path = gold.resolve().parent.parent / layout.PUBLIC / layout.MANIFEST
+    if gold.resolve().parent.name != layout.PRIVATE or not path.is_file():
+        return ""
+    present, kit = packs.pack_of(test_set), KITS.get(test_set.benchmark.slug)
+    try:
+        with path.open("rb") as file:
+            manifest = read_manifest(file, path.name)
+        if present and present.checksum == manifest.checksum:
+            return ""
+        if present and present.stored_name:
+            raise Refusal("Another one is on offer for download. Replace that in the console.")
+        terms = present.terms if present else kit.terms if kit else ""
+        with path.open("rb") as file:
+            packs.attach(
+                by=None, test_set=test_set, file=File(file), file_name=path.name, terms=terms
+            )
+    except (Refusal, OSError) as error:
+        return f"The input pack in {path.parent} was not recorded. {error}"
+    return f"The benchmark's page shows its input pack's command and checksum, {manifest.checksum}."

@@ -1,0 +1,63 @@
+"""What all views share: the login, forms, refusals and pagination."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Page, Paginator
+from django.forms import Form
+from django.http import HttpRequest, HttpResponseBase
+from django.views.decorators.cache import never_cache
+
+from leaderboard.models import User
+from leaderboard.storage import StorageUnavailable
+from scoring.errors import Refusal
+
+View = Callable[..., HttpResponseBase]
+ROWS_PER_PAGE = 50
+
+
+class UserRequest(HttpRequest):
+    """A request that has passed `private_page`."""
+
+    user: User
+
+
+def private_page(view: View) -> View:
+    return never_cache(login_required(view))
+
+
+def page_of(request: HttpRequest, rows: Any, key: str = "page") -> Page[Any]:
+    return Paginator(rows, ROWS_PER_PAGE).get_page(request.GET.get(key))
+
+
+def posted(request: HttpRequest, action: str = "") -> dict[str, Any]:
+    """The arguments that bind a form, if it was sent. `action` tells a page's forms apart."""
+    if request.method == "POST" and request.POST.get("action", "") == action:
+        return {"data": request.POST, "files": request.FILES}
+    return {}
+
+
+@contextmanager
+def reported(request: HttpRequest, success: str = "", form: Form | None = None) -> Iterator[None]:
+    """Confirm the block's deed, or show its refusal: in the form, so that nothing typed is lost."""
+    try:
+        yield
+    except (Refusal, StorageUnavailable) as refusal:
+        for problem in getattr(refusal, "problems", [str(refusal)]):
+            if form is None:
+                messages.error(request, problem)
+            else:
+                _add_beside_its_field(form, problem)
+    else:
+        if success:
+            messages.success(request, success)
+
+
+def _add_beside_its_field(form: Form, problem: str) -> None:
+    """A problem about a field starts with its name. Any other goes above the form."""
+    name, _, rest = problem.partition(": ")
+    field = next((each for each in form.fields if each.rpartition(".")[2] == name), None)
+    form.add_error(field, rest if field else problem)
