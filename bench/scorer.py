@@ -24,12 +24,12 @@ from tempfile import TemporaryDirectory
 import click
 import numpy as np
 
-from tests.support import generated
+from bench import report
 from scoring.arrays import Array
 from scoring.gold import Gold, load_gold, open_gold
 from scoring.scorer import Result, evaluate, read_predictions
 from scoring.task import Task
-from bench import report
+from tests.support import generated
 
 RANKING = Task("ranking")
 SAMPLE = 1500
@@ -115,8 +115,6 @@ def time_command(*arguments: str | Path) -> float:
     start = time.perf_counter()
     subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
     return time.perf_counter() - start
-
-
 
 
 def faster(what: str, seconds: float, yardstick: float, least: float = 0) -> None:
@@ -237,14 +235,14 @@ class Parts:
         slower("polyboard score on a tiny file ÷ importing NumPy", seconds, floor, 2.5)
 
 
-PARTS = ("ranks", "scores", "gold", "tables", "start", "large-ranks", "large-scores\n")
-    report.measures()
+PARTS = ("ranks", "scores", "gold", "tables", "start", "large-ranks", "large-scores")
 
 
 @click.command(help=__doc__)
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
 def main(parts: tuple[str, ...]) -> None:
-    click.echo(f"Python {sys.version.split()[0]}, NumPy {np.__version__}, {os.cpu_count()} cores")
+    click.echo(f"Python {sys.version.split()[0]}, NumPy {np.__version__}, {os.cpu_count()} cores\n")
+    report.measures()
     with TemporaryDirectory() as folder:
         bench = Parts(Path(folder))
         for part in parts or PARTS:
@@ -254,4 +252,3 @@ def main(parts: tuple[str, ...]) -> None:
 
 if __name__ == "__main__":
     main()
-

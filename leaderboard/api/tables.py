@@ -1,5 +1,6 @@
 """A table as paginated JSON, or whole as a file."""
 
+from functools import partial
 from typing import Any
 
 from django.http import HttpResponse
@@ -15,6 +16,7 @@ from rest_framework.permissions import AllowAny
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 
+from leaderboard import page_cache
 from leaderboard.domain.results import exports, tables
 from leaderboard.models import Benchmark
 from leaderboard.transfers import attachment
@@ -92,6 +94,9 @@ class TableView(GenericAPIView[Any]):
         },
     )
     def get(self, request: Request, benchmark: str, setting: str, language: str) -> HttpResponse:
+        return page_cache.serve(request, partial(self._read, request, benchmark, setting, language))
+
+    def _read(self, request: Request, benchmark: str, setting: str, language: str) -> HttpResponse:
         selection = _select(request, benchmark, setting, language)
         wanted = request.query_params.get("format") or "json"
         tables.require_choice("format", wanted, list(exports.FORMATS))
@@ -100,9 +105,9 @@ class TableView(GenericAPIView[Any]):
             name = form.file_name(ranking.heading)
             return attachment(form.write(ranking), form.content_type, name)
         page = self.paginate_queryset(selection) or []
-        response = self.get_paginated_response([exports.row_json(row) for row in page])
-        response.data |= exports.heading_json(selection.heading)
-        return response
+        data = self.get_paginated_response([exports.row_json(row) for row in page]).data
+        body = JSONRenderer().render(data | exports.heading_json(selection.heading))
+        return HttpResponse(body, JSONRenderer.media_type)
 
 
 def _select(request: Request, slug: str, setting: str, language: str) -> tables.Selection:

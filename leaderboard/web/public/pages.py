@@ -1,28 +1,32 @@
 """What all public views share."""
 
-from collections.abc import Sequence
-from functools import wraps
+from collections.abc import Callable, Sequence
+from functools import partial, wraps
 from typing import Any
 from uuid import UUID
 
+from django.conf import settings
+from django.contrib.messages.storage.cookie import CookieStorage
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.cache import patch_cache_control
 from django.views.decorators.http import require_safe
 
+from leaderboard import page_cache
 from leaderboard.domain import disclosure
 from leaderboard.domain.results import citations, exports, tables
 from leaderboard.domain.results.rankings import Ranking
 from leaderboard.models import Benchmark, Submission
 from leaderboard.transfers import attachment
-from leaderboard.web.public.caching import View, cached_for_visitors
 from scoring.errors import Refusal, shown
 from scoring.metrics import Metric
 
+View = Callable[..., HttpResponse]
+
 
 def public_page(view: View) -> View:
-    """Cache a view, and answer a wrong address with a page that says what is wrong with it."""
+    """Cache a view for visitors, and answer a wrong address with what is wrong with it."""
 
-    @wraps(view)
     def explained(request: HttpRequest, **arguments: Any) -> HttpResponse:
         try:
             return view(request, **arguments)
@@ -31,7 +35,15 @@ def public_page(view: View) -> View:
         except (Http404, tables.NoSuchTable) as missing:
             return render(request, "404.html", {"reason": str(missing)}, status=404)
 
-    return require_safe(cached_for_visitors(explained))
+    @wraps(view)
+    def served(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        if not _is_personal(request):
+            return page_cache.serve(request, partial(explained, request, **arguments))
+        response = explained(request, **arguments)
+        patch_cache_control(response, private=True, no_cache=True)
+        return response
+
+    return require_safe(served)
 
 
 def find_benchmark(slug: str) -> Benchmark:
@@ -62,3 +74,10 @@ def export(ranking: Ranking, wanted: str, url: str, *, prefix: str = "") -> Http
     form = exports.FORMATS[wanted]
     name = prefix + form.file_name(ranking.heading)
     return attachment(form.write(ranking), form.content_type, name)
+
+
+def _is_personal(request: HttpRequest) -> bool:
+    cookies = request.COOKIES
+    if cookies.get(CookieStorage.cookie_name):
+        return True
+    return settings.SESSION_COOKIE_NAME in cookies and request.user.is_authenticated

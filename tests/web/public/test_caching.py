@@ -10,12 +10,12 @@ from django.http import HttpResponse
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from leaderboard import page_cache
 from leaderboard.domain.people import teams
 from leaderboard.models import Benchmark
-from leaderboard.web.public import caching
 from tests.support import builders
 from tests.support.boards import enter, text, tracks
-from tests.support.xmind import OVERVIEW, SWAHILI
+from tests.support.xmind import OVERVIEW, SWAHILI, SWAHILI_JSON
 
 
 def queries(client, address):
@@ -33,7 +33,14 @@ def test_a_repeat_takes_one_query_and_is_answered_304(client, board):
 
 
 def test_a_new_score_shows_at_once(client, ranking, participant):
-    addresses = ["/", "/benchmarks/xmind/", OVERVIEW, SWAHILI, f"{SWAHILI}?format=csv"]
+    addresses = [
+        "/",
+        "/benchmarks/xmind/",
+        OVERVIEW,
+        SWAHILI,
+        f"{SWAHILI}?format=csv",
+        SWAHILI_JSON,
+    ]
     etags = {address: client.get(address)["ETag"] for address in addresses}
     builders.submit(participant, ranking, builders.grid(1), name="Newcomer")
     for address, etag in etags.items():
@@ -87,7 +94,7 @@ def test_a_page_is_compressed_for_those_who_ask(client, board):
 
 
 @pytest.mark.parametrize(
-    "address", ["/", OVERVIEW, SWAHILI, f"{SWAHILI}?q=a&best=1&sort=-mrr", f"/api/v1{SWAHILI}"]
+    "address", ["/", OVERVIEW, SWAHILI, f"{SWAHILI}?q=a&best=1&sort=-mrr", SWAHILI_JSON]
 )
 def test_an_uncached_page_takes_a_fixed_number_of_queries(client, board, address):
     enter(board, "A", tracks(0.6))
@@ -107,15 +114,31 @@ def test_readers_who_miss_together_share_one_rendering(rf, monkeypatch):
             asked.once = all_have_asked.wait(30)
         return [(1, time.monotonic_ns())]  # Scores never stop arriving
 
-    @caching.cached_for_visitors
-    def view(request):
-        renderings.append(request)
+    def render():
+        renderings.append(1)
         return HttpResponse(f"Rendering {len(renderings)}")
 
-    monkeypatch.setattr(caching, "_revisions", revisions)
-    monkeypatch.setattr(caching, "_seconds_to_keep", lambda: 60)
-    with ThreadPoolExecutor(readers) as pool:
-        pages = {page.content for page in pool.map(view, [rf.get("/")] * readers)}
-        later = pool.submit(view, rf.get("/")).result()
+    def read(_):
+        request = rf.get("/", **{"polyboard.arrived_at": timezone.now()})
+        return page_cache.serve(request, render).content
 
-    assert (pages, later.content) == ({b"Rendering 1"}, b"Rendering 2")
+    monkeypatch.setattr(page_cache, "_revisions", revisions)
+    monkeypatch.setattr(page_cache, "_seconds_to_keep", lambda: 60)
+    with ThreadPoolExecutor(readers) as pool:
+        pages = set(pool.map(read, range(readers)))
+        later = pool.submit(read, 0).result()
+
+    assert (pages, later) == ({b"Rendering 1"}, b"Rendering 2")
+
+
+@pytest.mark.parametrize("address", [SWAHILI, SWAHILI_JSON])
+def test_a_reader_who_waited_for_a_thread_gets_all_that_preceded_their_arrival(
+    client, board, address
+):
+    client.get(address)
+    enter(board, "Earlier", 0.6)
+    waiting = {"polyboard.arrived_at": timezone.now()}
+    assert "Earlier" in client.get(address, **waiting).text
+    enter(board, "Later", 0.7)
+    assert "Later" not in client.get(address, **waiting).text, "it needs no second rendering"
+    assert "Later" in client.get(address).text

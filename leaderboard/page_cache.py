@@ -1,4 +1,4 @@
-"""Serves a visitor's page from memory for as long as nothing on it can have changed.
+"""Serves what is the same for everyone from memory, for as long as it cannot have changed.
 
 A page is kept under the revisions of all benchmarks, which are read on every request, so it is
 never stale and needs no eviction. The memory is the process's own: no cache server can fail it.
@@ -7,23 +7,19 @@ never stale and needs no eviction. The memory is the process's own: no cache ser
 import gzip
 import hashlib
 import threading
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial, wraps
-from typing import Any
+from datetime import datetime
 
-from django.conf import settings
-from django.contrib.messages.storage.cookie import CookieStorage
 from django.core.cache import caches
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
 from django.utils import timezone
-from django.utils.cache import patch_cache_control
 
 from leaderboard.models import Benchmark
+from leaderboard.transfers import arrived_at
 
-View = Callable[..., HttpResponse]
+View = Callable[[], HttpResponse]
 
 KEPT_SECONDS = 3600
 LARGEST_KEPT = 512 * 1024
@@ -34,42 +30,29 @@ _RENDERING = [threading.Lock() for _ in range(64)]
 
 @dataclass(frozen=True)
 class Page:
-    begun_at: float
+    begun_at: datetime
     revisions: list[tuple[int, int]]
     headers: dict[str, str]
     body: bytes
     zipped: bytes
 
 
-def cached_for_visitors(view: View) -> View:
-    @wraps(view)
-    def wrapper(request: HttpRequest, **arguments: Any) -> HttpResponse:
-        if _is_personal(request):
-            response = view(request, **arguments)
-            patch_cache_control(response, private=True, no_cache=True)
-            return response
-        asked_at, revisions = time.monotonic(), _revisions()
-        key = _digest(request.build_absolute_uri().encode())
+def serve(request: HttpRequest, view: View) -> HttpResponse:
+    """The kept answer to this address, or else the view's, which is then kept."""
+    key, revisions = _digest(request.build_absolute_uri().encode()), _revisions()
+
+    def kept() -> Page | None:
         page: Page | None = caches["pages"].get(key)
-        if page is None or page.revisions != revisions:
-            # On a busy night every reader misses at once. One renders, and the others wait for it.
-            with _RENDERING[hash(key) % len(_RENDERING)]:
-                page = caches["pages"].get(key)
-                if page is None or (page.revisions != revisions and page.begun_at < asked_at):
-                    made = _render(key, partial(view, request, **arguments))
-                    if not isinstance(made, Page):
-                        return made
-                    page = made
-        return _answer(request, page)
+        # A page that was begun after a request arrived is not stale to it. So however fast scores
+        # come in, one rendering answers all the readers who are waiting for a thread.
+        is_fresh = page and (page.revisions == revisions or page.begun_at > arrived_at(request))
+        return page if is_fresh else None
 
-    return wrapper
-
-
-def _is_personal(request: HttpRequest) -> bool:
-    cookies = request.COOKIES
-    if cookies.get(CookieStorage.cookie_name):
-        return True
-    return settings.SESSION_COOKIE_NAME in cookies and request.user.is_authenticated
+    page: Page | HttpResponse | None = kept()
+    if page is None:
+        with _RENDERING[hash(key) % len(_RENDERING)]:
+            page = kept() or _render(key, view)
+    return _answer(request, page) if isinstance(page, Page) else page
 
 
 def _revisions() -> list[tuple[int, int]]:
@@ -89,7 +72,7 @@ def _seconds_to_keep() -> float:
 def _render(key: str, view: View) -> Page | HttpResponse:
     """A page, which is then kept; or the response itself, if it is not one to keep."""
     # Read first: a change during rendering then outdates the page, and is not hidden by it.
-    begun_at, revisions, seconds = time.monotonic(), _revisions(), _seconds_to_keep()
+    begun_at, revisions, seconds = timezone.now(), _revisions(), _seconds_to_keep()
     response = view()
     if response.status_code != 200:
         return response
