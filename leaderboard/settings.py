@@ -190,6 +190,7 @@ ACCOUNT_SIGNUP_FIELDS = [
     "password2*",
 ]
 ACCOUNT_ADAPTER = "leaderboard.web.participant.adapter.AccountAdapter"
+ACCOUNT_FORMS = {"login": "leaderboard.web.participant.adapter.LoginForm"}
 ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
 ACCOUNT_CHANGE_EMAIL = MAIL_IS_CONFIGURED
 ACCOUNT_LOGIN_METHODS = {"username", "email"}

@@ -75,22 +75,23 @@ class BenchmarkViewSet(ReadOnlyModelViewSet[Benchmark]):
     queryset = Benchmark.objects.prefetch_related("tracks__test_set")
     serializer_class = BenchmarkSerializer
     lookup_field = lookup_value_converter = "slug"
+    lookup_url_kwarg = "benchmark"
 
     @extend_schema(parameters=[OpenApiParameter("team")], responses=AllowanceSerializer)
     @action(["get"], detail=True, permission_classes=[IsAuthenticated])
-    def quota(self, request: Request, slug: str) -> Response:
+    def quota(self, request: Request, benchmark: str) -> Response:
         """What your team may still send today, and when that resets."""
-        user, benchmark = user_of(request), self.get_object()
+        user, found = user_of(request), self.get_object()
         team = teams.find(user, request.query_params.get("team", ""))
-        allowance = quotas.allowance(team or teams.default_team(user, benchmark), benchmark)
+        allowance = quotas.allowance(team or teams.default_team(user, found), found)
         return Response(AllowanceSerializer(allowance).data)
 
     @extend_schema(
         parameters=[OpenApiParameter("language"), OpenApiParameter("setting")], responses=DOWNLOAD
     )
     @action(["get"], detail=True, permission_classes=[IsAuthenticated])
-    def sample(self, request: Request, slug: str) -> FileResponse:
-        """A valid prediction file of random values, for the current test set."""
+    def sample(self, request: Request, benchmark: str) -> FileResponse:
+        """A valid prediction file for the current test set."""
         track = {name: request.query_params.get(name, "") for name in ("language", "setting")}
         sample = sample_files.find(self.get_object(), **track)
         return transfers.download(sample.stored_name, sample.name)

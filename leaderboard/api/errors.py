@@ -7,7 +7,8 @@ from typing import Any
 from django.conf import settings
 from django.core import exceptions as django
 from django.db import InterfaceError, OperationalError
-from django.http import Http404, HttpRequest, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
 from django.utils import timezone
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions
@@ -17,6 +18,7 @@ from leaderboard.outages import DATABASE_DOWN, RETRY_SECONDS
 from leaderboard.storage import StorageUnavailable
 from scoring.errors import Refusal
 
+NO_TOKEN = "Send the header “Authorization: Token …”, with a token from your account page."
 _SCHEMA = {
     "type": "object",
     "required": ["code", "errors"],
@@ -44,8 +46,11 @@ def handle(error: Exception, context: object) -> JsonResponse | None:
 
 
 @csrf_exempt
-def no_such_route(request: HttpRequest) -> JsonResponse:
-    return _reply(404, "not_found", ["There is no such route. /api/v1/docs/ lists them."])
+def no_such_route(request: HttpRequest) -> HttpResponse:
+    if request.method == "GET" and not request.path.endswith("/"):
+        return redirect(request.get_full_path(force_append_slash=True), permanent=True)
+    advice = "/api/v1/docs/ lists them." if request.path.endswith("/") else "Each ends in a slash."
+    return _reply(404, "not_found", [f"There is no such route. {advice}"])
 
 
 def describe(result: dict[str, Any], **_: object) -> dict[str, Any]:
@@ -65,7 +70,9 @@ def describe(result: dict[str, Any], **_: object) -> dict[str, Any]:
 def _reply_to_framework(error: exceptions.APIException) -> JsonResponse:
     code = "refused" if error.status_code == 400 else error.default_code
     wait = getattr(error, "wait", None)
-    response = _reply(error.status_code, code, _sentences(error.detail), wait)
+    is_anonymous = isinstance(error, exceptions.NotAuthenticated)
+    sentences = [NO_TOKEN] if is_anonymous else _sentences(error.detail)
+    response = _reply(error.status_code, code, sentences, wait)
     if challenge := getattr(error, "auth_header", None):
         response["WWW-Authenticate"] = challenge
     return response
@@ -89,7 +96,7 @@ def _reply_to_django(error: Exception) -> JsonResponse | None:
 def _sentences(detail: object, field: str = "") -> Iterator[str]:
     if isinstance(detail, dict):
         for name, inner in detail.items():
-            named = name not in ("non_field_errors", "detail")
+            named = isinstance(name, str) and name not in ("non_field_errors", "detail")
             yield from _sentences(inner, f"{field}.{name}".lstrip(".") if named else field)
     elif isinstance(detail, list):
         for inner in detail:

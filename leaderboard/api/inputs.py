@@ -11,6 +11,8 @@ from leaderboard.domain.entries.submissions import MAX_LENGTHS, Details
 from leaderboard.models import Submission
 from scoring.benchmarks.paths import MAX_SEED
 
+NO_FILE = "This is text, not a file. With curl, put @ before the name: -F file=@prediction.txt"
+
 
 def optional_text(help_text: str, max_length: int = 150) -> serializers.CharField:
     return serializers.CharField(
@@ -72,7 +74,7 @@ class CellSerializer(serializers.Serializer[Any]):
 
 class FilesSerializer(CellSerializer, AnswerSerializer):
     file = serializers.ListField(
-        child=serializers.FileField(allow_empty_file=True),
+        child=serializers.FileField(allow_empty_file=True, error_messages={"invalid": NO_FILE}),
         allow_empty=False,
         help_text="A prediction file, or a zip of many. It may repeat.",
     )

@@ -19,5 +19,5 @@ urlpatterns = [
     path("account/delete/", accounts.AccountDeletionView.as_view(), name="api-account-delete"),
     path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("docs/", TemplateView.as_view(template_name="api.html"), name="api-docs"),
-    re_path(r"^.*/$", errors.no_such_route, name="api-not-found"),
+    re_path(r"^.*$", errors.no_such_route, name="api-not-found"),
 ]

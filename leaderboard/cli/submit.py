@@ -86,12 +86,11 @@ def command(
     fields = {name: value for name, value in options.items() if value is not None}
     api, files = Api(url, token), gather(paths)
     if add_to:
-        _prepare_to_add(api, add_to, fields)
-        sender = Sender(api, fields, str(add_to))
-        sender.answer()
+        sender = _add_to(api, add_to, fields, files, wait=not no_wait)
     else:
         sender = Sender(api, fields | {"request_key": _request_key(fields, files)})
-    submission_id = sender.send(files)
+        sender.send(files)
+    submission_id = str(sender.submission)
     if no_wait:
         submission = api.call("GET", f"submissions/{submission_id}/")
     else:
@@ -101,11 +100,23 @@ def command(
     sys.exit(1 if sender.errors or results.has_faults(submission) else 0)
 
 
-def _prepare_to_add(api: Api, submission: UUID, fields: dict[str, Any]) -> None:
-    """Refuse what cannot be added, such as a check, and apply the details that were given."""
+def _add_to(
+    api: Api, submission: UUID, fields: dict[str, Any], files: list[LocalFile], *, wait: bool
+) -> Sender:
+    # The plan refuses what cannot be added, such as a check, before any detail changes.
     api.call("POST", "submissions/plan/", json=fields | {"submission": str(submission)})
     if details := {name: fields[name] for name in DETAILS if fields.get(name)}:
         api.call("PATCH", f"submissions/{submission}/", json=details)
+    sender = Sender(api, fields, str(submission))
+    reading = {name: fields[name] for name in ("as", "threshold") if name in fields}
+    if is_answer := sender.answer(reading):
+        # An answer is for the files that ask. It would invert a mended file that holds scores.
+        sender.fields = {name: value for name, value in fields.items() if name not in reading}
+    sender.send(files)
+    if is_answer and wait:
+        results.wait_for(api, str(submission))
+        sender.answer(reading)
+    return sender
 
 
 def _request_key(fields: dict[str, Any], files: list[LocalFile]) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from django import template
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 
 from leaderboard.domain.results import notation
 from leaderboard.models import Benchmark
@@ -73,3 +73,17 @@ def setting_url(benchmark: Benchmark, setting: str, code: str = "") -> str:
 def paragraphs(text: str) -> list[str]:
     """Apart, so that each can take its own direction."""
     return [part for part in re.split(r"\s*\n\s*\n\s*", text.strip()) if part]
+
+
+@register.filter
+def command(text: str) -> str:
+    """Keeps each option whole, where a browser would break the line after its dashes."""
+    return format_html_join(
+        " ",
+        "{}",
+        ((_unbroken(word) if word.startswith("--") else word,) for word in text.split(" ")),
+    )
+
+
+def _unbroken(word: str) -> str:
+    return format_html('<span class="unbroken">{}</span>', word)

@@ -6,6 +6,12 @@ for (const current of document.querySelectorAll(".scrolls > [aria-current]")) {
   strip.scrollLeft = current.offsetLeft - (strip.clientWidth - current.offsetWidth) / 2;
 }
 
+// So does the column that the table is sorted by.
+for (const sorted of document.querySelectorAll(".table-wrap [aria-sort]")) {
+  const table = sorted.closest(".table-wrap");
+  table.scrollLeft = sorted.offsetLeft + sorted.offsetWidth + 16 - table.clientWidth;
+}
+
 // A comparison takes two rows, so a third pick replaces the first.
 let picks = [];
 document.addEventListener("change", ({ target }) => {

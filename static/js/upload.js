@@ -126,12 +126,13 @@ async function useSample({ target: button }) {
   const reply = await fetch(link.href).catch(() => null);
   if (!reply?.ok) return showProblems(["The sample could not be fetched. Try again."]);
   choose([{ path: link.download, file: await reply.blob() }]);
-  const defaults = { name: "Sample (random)", ...button.dataset };
+  const defaults = { name: "Sample", ...button.dataset };
   for (const name of ["name", "language", "setting"]) {
     const field = form.elements.namedItem(name);
     if (field) field.value ||= defaults[name];
   }
-  form.querySelector("[type=submit]").focus();
+  form.querySelector("[type=submit]").focus({ preventScroll: true });
+  part("drop").scrollIntoView({ block: "nearest" });
 }
 
 function start() {

@@ -170,5 +170,8 @@ def test_the_page_of_the_api_needs_no_other_site(page, url):
     page.on("console", lambda message: complaints.append(message.text))
     page.goto(f"{url}/api/v1/docs/")
     expect(page.locator('[data-path="/api/v1/submissions/{id}/runs/"]')).to_be_visible(**PATIENT)
+    page.locator('.opblock-post [data-path="/api/v1/submissions/"]').click()
+    press(page, "Try it out")
+    assert serious_violations(page) == []
     assert [each for each in asked if not each.startswith((url, "data:"))] == []
     assert complaints == []

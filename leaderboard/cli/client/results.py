@@ -71,7 +71,8 @@ def has_faults(submission: Json) -> bool:
 
 
 def _cell(run: Json) -> str:
-    return shown(f"{run['language']}, {run['setting']}, seed {run['seed']}", 200)
+    setting = "" if run["setting"] == "default" else f", {run['setting']}"
+    return shown(f"{run['language']}{setting}, seed {run['seed']}", 200)
 
 
 def _value(run: Json, metric: Json) -> str:

@@ -29,8 +29,7 @@ class Sender:
     submission: str | None = None  # Its id, once there is one
     errors: list[str] = field(default_factory=list)  # About files that the site has no record of
 
-    def send(self, files: list[LocalFile]) -> str:
-        """Return the submission's id."""
+    def send(self, files: list[LocalFile]) -> None:
         batches = self._batches(files)
         try:
             self._send_all(batches)
@@ -39,17 +38,18 @@ class Sender:
         if self.submission is None:
             raise Refusal(*dict.fromkeys(self.errors))
         self.api.call("POST", f"submissions/{self.submission}/finish/")
-        return self.submission
 
     def _batches(self, files: list[LocalFile]) -> list[Batch]:
         files, plan = self._plan(files)
         self.submission = plan["submission"]
-        groups, strays = _by_cell(files, plan)
+        groups = _by_cell(files, plan)
         arrived = {(each["path"], each["checksum"]) for each in plan["arrived"]}
         due = [g for g in groups if len(g) > 1 or (g[0].path, g[0].checksum) not in arrived]
         if len(due) < len(groups):
             click.echo(f"{counted(len(groups) - len(due), 'file')} had arrived already.", err=True)
         batches = _in_batches(due)
+        travelling = {path for group in due for file in group for path in file.run_paths}
+        strays = [e["path"] for e in plan["files"] if not e["cell"] and e["path"] not in travelling]
         if batches:  # A file that has no cell travels as a path, so that the submission names it
             batches[0] += [LocalFile(None, path) for path in strays[:MOST_STRAYS_SENT]]
         else:
@@ -103,10 +103,12 @@ class Sender:
                     raise
                 self.errors += refusal.problems
 
-    def answer(self) -> None:
-        """Files that wait for `--as` or `--threshold` go on without a new upload."""
-        with suppress(ApiRefusal):  # None does
-            self.api.call("POST", f"submissions/{self.submission}/answer/", json=self.fields)
+    def answer(self, reading: dict[str, Any]) -> bool:
+        """Files that wait for `--as` or `--threshold` go on without a new upload, if any do."""
+        with suppress(ApiRefusal):
+            self.api.call("POST", f"submissions/{self.submission}/answer/", json=reading)
+            return True
+        return False
 
 
 class _Counted(io.FileIO):
@@ -125,17 +127,14 @@ def _as_form(fields: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if name != "declarations"} | declared
 
 
-def _by_cell(files: list[LocalFile], plan: Any) -> tuple[list[Batch], list[str]]:
-    """The files that want the same cell, together; and the paths of files that have none."""
+def _by_cell(files: list[LocalFile], plan: Any) -> list[Batch]:
+    """The files that want the same cell, together."""
     cell_of = {each["path"]: each["cell"] for each in plan["files"]}
     groups: dict[str, Batch] = defaultdict(list)
-    strays = []
     for file in files:
         if cell := next(filter(None, map(cell_of.get, file.run_paths)), None):
             groups[cell].append(file)
-        else:
-            strays += file.run_paths
-    return list(groups.values()), strays
+    return list(groups.values())
 
 
 def _in_batches(groups: list[Batch]) -> list[Batch]:

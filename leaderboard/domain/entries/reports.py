@@ -104,9 +104,10 @@ class SubmissionReport:
         return _in_order(Counter(run.status for run in self.runs))
 
     @property
-    def questions(self) -> dict[str, int]:
-        """How many files wait for each answer."""
-        return dict(Counter(run.question for run in self.runs if run.question))
+    def questions(self) -> dict[str, list[RunReport]]:
+        """The runs that wait for each answer."""
+        asked = dict.fromkeys(run.question for run in self.runs if run.question)
+        return {each: [run for run in self.runs if run.question == each] for each in asked}
 
 
 def report(submission: Submission, *, insider: bool) -> SubmissionReport:

@@ -139,10 +139,10 @@ def choices(user: User, benchmark: Benchmark) -> list[Team]:
 def require_entrant(user: User, benchmark: Benchmark, team: Team) -> None:
     entered = entered_team(user, benchmark)
     if entered and entered != team:
-        left = "" if disclosure.is_member(user, entered) else ", which you have left"
-        raise Refusal(
-            f"You entered {benchmark} with the team {entered}{left}, and may enter with one only."
-        )
+        problem = f"You entered {benchmark} with the team {entered}, and may enter with one only."
+        if not disclosure.is_member(user, entered):
+            raise Refusal(f"{problem} You have left it: ask a member for an invitation.")
+        raise Refusal(f"{problem} Invite the others to it, or let one of them upload for {team}.")
     disclosure.require_member(user, team)
 
 

@@ -40,11 +40,11 @@ class Comparison:
     provisional: list[str]  # Names
     one_seed: list[str]
 
-    @property
-    def headline(self) -> Contrast | None:
-        """The one test that speaks for the whole, if there is one."""
+    def headline(self, code: str) -> Contrast | None:
+        """The test of the table that a reader came from, or else one that speaks for the whole."""
+        asked = [each for each in (*self.groups, *self.languages) if each.scope.code == code]
         lone = self.languages if len(self.languages) == 1 else []
-        return next(iter(self.overall or lone), None)
+        return next(iter(asked or self.overall or lone), None)
 
     @property
     def tally(self) -> dict[Verdict, int]:

@@ -1,5 +1,6 @@
 """Where one submission stands, in every table."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from django.db.models import Count, OuterRef, Subquery
@@ -50,7 +51,15 @@ def _placing(standing: Standing, rank: int, is_listed: bool) -> Placing:
     )
 
 
-def headline(submission: Submission, found: dict[TableKey, Placing]) -> TableKey | None:
+def headline(submission: Submission, found: Collection[TableKey]) -> TableKey | None:
     """The table to quote: the one that picks the finals, or else the first that it stands in."""
     main = submission.benchmark.definition.finals_table
     return main if main in found else next(iter(found), None)
+
+
+def main_table(submission: Submission) -> TableKey | None:
+    """The headline among the public tables that list it."""
+    rows = disclosure.visible_standings().filter(submission=submission, table__private=False)
+    stands = set(rows.values_list("table__setting", "table__language"))
+    tables = submission.benchmark.definition.tables
+    return headline(submission, [key for key in tables if key in stands])

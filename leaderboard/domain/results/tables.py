@@ -98,7 +98,7 @@ def find(benchmark: Benchmark, setting: str, language: str, *, private: bool = F
     """A table by its language, an alias or `all`. A private one exists only after the reveal."""
     key = benchmark.definition.find_table(setting, language)
     if key is None:
-        raise NoSuchTable(f"{benchmark} has no table for {shown(language)} in {shown(setting)}.")
+        raise NoSuchTable(_why_no_table(benchmark.definition, shown(setting), shown(language)))
     if private and not benchmark.revealed_at:
         raise NoSuchTable(f"{benchmark} has revealed no final ranking.")
     return benchmark.tables.get(setting=key[0], language=key[1], private=private)
@@ -202,6 +202,14 @@ class Selection(Sequence[Row]):
         keys = dict(rows.values_list("submission", "sort_key"))
         in_order = list(keys.values())
         return {pk: standings.rank(key, in_order) for pk, key in keys.items()}
+
+
+def _why_no_table(definition: Definition, setting: str, language: str) -> str:
+    if codes := [code for slug, code in definition.tables if slug == setting]:
+        known = ", ".join(codes)
+        return f"{definition.title} has no table for {language} in {setting}. It has: {known}."
+    slugs = ", ".join(each.slug for each in definition.settings)
+    return f"{definition.title} has no setting “{setting}”. It has: {slugs}."
 
 
 def _index_columns(query: Query) -> dict[str, Any]:

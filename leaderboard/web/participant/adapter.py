@@ -3,6 +3,7 @@
 import logging
 from typing import Any
 
+from allauth.account import forms
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.stages import EmailVerificationStage
 from allauth.core import context
@@ -13,6 +14,15 @@ from leaderboard.domain.people import accounts
 from leaderboard.models import User
 
 logger = logging.getLogger(__name__)
+
+
+class LoginForm(forms.LoginForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["login"].label = "Username or e-mail"
+        self.fields["remember"].label = "Remember me"
+        for field in self.fields.values():
+            field.widget.attrs.pop("placeholder", None)
 
 
 class AddressStage(EmailVerificationStage):  # type: ignore[misc]

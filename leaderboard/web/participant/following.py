@@ -13,6 +13,7 @@ from leaderboard.domain import disclosure
 from leaderboard.domain.entries import follow_ups, quotas, reports, submissions, uploads
 from leaderboard.domain.entries.submissions import Details
 from leaderboard.domain.organising import finals, schedule
+from leaderboard.domain.results import placings
 from leaderboard.models import Run, Submission
 from leaderboard.web.base import UserRequest, page_of, posted, reported
 from leaderboard.web.participant.forms import READINGS, AnswerForm, DetailsForm, FilesForm
@@ -131,7 +132,7 @@ def _context(request: UserRequest, submission: Submission) -> dict[str, Any]:
         "scored": [run for run in report.runs if run.status == Run.Status.SCORED],
         "ended": sum(run.status not in Run.PENDING for run in report.runs),
         "place": min((run.place for run in report.runs if run.place), default=None),
-        "ranked": disclosure.is_listed(submission),
+        "ranked": None if report.pending else placings.main_table(submission),
         "readings": READINGS,
         "allowance": quotas.allowance(submission.team, benchmark),
         "closed": closed,

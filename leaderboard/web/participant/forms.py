@@ -154,9 +154,8 @@ class SubmitForm(FilesForm, DetailsForm):
         super().__init__(**options)
         if len(teams) > 1:
             self.fields["team"] = forms.ChoiceField(
-                choices=[(team.name, team.name) for team in teams],
-                required=False,
-                help_text="You enter a benchmark with one team only.",
+                choices=[("", "Choose…"), *((team.name, team.name) for team in teams)],
+                help_text="You enter a benchmark with one team. Your first scored run settles it.",
             )
 
 

@@ -43,7 +43,7 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
     }
     if a and b and a != b:
         result = comparisons.compare(a, b, metric, setting=setting, private=private)
-        context |= _forest(result) if result else {}
+        context |= _forest(result, request.GET.get("language", "")) if result else {}
     return render(request, "public/compare.html", context)
 
 
@@ -80,8 +80,8 @@ def _choices(request: HttpRequest, benchmark: Benchmark) -> list[tuple[Submissio
     ]
 
 
-def _forest(result: Comparison) -> dict[str, Any]:
+def _forest(result: Comparison, language: str) -> dict[str, Any]:
     contrasts = [*result.overall, *result.groups, *result.languages]
     axis = Axis.covering((each.difference for each in contrasts), zero=True)
     rows = [(each, axis.mark(each.difference)) for each in contrasts]
-    return {"result": result, "axis": axis, "rows": rows}
+    return {"result": result, "axis": axis, "rows": rows, "top": result.headline(language)}
