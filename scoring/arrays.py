@@ -21,6 +21,11 @@ def offsets_of(lengths: Array) -> Array:
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
 
+def owners(offsets: Array, indexes: Array) -> Array:
+    """The list that each index falls in, of some that lie end to end."""
+    return np.searchsorted(offsets, indexes, side="right") - 1
+
+
 def spans(starts: Array, lengths: Array) -> Array:
     """The indexes of each span, end to end: starts [5, 0] and lengths [2, 1] give [5, 6, 0]."""
     offsets = offsets_of(lengths)

@@ -49,7 +49,7 @@ def find_ids(table: Table, gold: Ids | None, values: Collection[int]) -> tuple[i
     ]
     # A count of the rows may stand beside the real ids.
     free.sort(key=lambda i: counts_rows(table.sampled(i)))
-    likely = [i for i in free if gold is not None and _known_share(gold, table.sampled(i)) > 0.5]
+    likely = [i for i in free if gold is not None and are_among(gold, table.sampled(i))]
     likely += [i for i in free if names[i].endswith("id") or i == 0 or not table.header]
     if likely:
         return likely[0], "id" if table.header else "unnamed"
@@ -60,6 +60,10 @@ def looks_like_ids(cells: Sequence[Cell]) -> bool:
     """Mostly different from each other, and neither fractions, lists nor sentences."""
     fit = {text_of(cell) for cell in cells if _could_be_id(cell)}
     return len(fit) > 0.6 * len(cells) and (len(cells) < 3 or not fit <= {"0", "1", "-1"})
+
+
+def are_among(ids: Ids, cells: Sequence[Cell]) -> bool:
+    return bool((ids.find(Ids.of(cells)) >= 0).mean() > 0.5)
 
 
 def counts_rows(cells: Sequence[Cell]) -> bool:
@@ -75,7 +79,3 @@ def _could_be_id(cell: Cell) -> bool:
     if number is not None:
         return number.is_integer()
     return not isinstance(cell, list | dict) and 0 < len(text_of(cell).split()) < 3
-
-
-def _known_share(gold: Ids, cells: Sequence[Cell]) -> float:
-    return float((gold.find(Ids.of(cells)) >= 0).mean())

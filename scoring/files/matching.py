@@ -14,6 +14,8 @@ from scoring.kinds import Labels
 # How the file introduces its ids: as ids, as an index of rows, or under no header at all.
 IdRole = Literal["id", "index", "unnamed"]
 
+EMPTY_ID = "the id is empty. Give every row its id."
+
 
 @dataclass
 class Rows:
@@ -170,7 +172,7 @@ def _by_id(gold: Labels, rows: Rows, ids: Ids) -> Array:
         lambda row: (
             "unknown id. Use the test set's ids exactly as they are written."
             if ids.text(row)
-            else "the id is empty. Give every row its id."
+            else EMPTY_ID
         ),
     )
     return targets

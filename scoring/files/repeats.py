@@ -6,7 +6,7 @@ import numpy as np
 
 from scoring.arrays import Array
 from scoring.errors import counted
-from scoring.files.matching import Rows
+from scoring.files.matching import EMPTY_ID, Rows
 
 # A spreadsheet's last row, which would pass for an item.
 _SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average", 'סה"כ', "סה״כ", "ממוצע"}
@@ -16,7 +16,7 @@ def distinct_rows(rows: Rows, differ: Callable[[Array, Array], Array]) -> Array:
     """The first row with each id. Refuses if anything is amiss, and warns of harmless repeats."""
     kept = np.arange(len(rows.lines))
     if rows.ids is not None:
-        rows.blame(rows.ids.empty(), lambda _: "the id is empty. Give every row its id.")
+        rows.blame(rows.ids.empty(), lambda _: EMPTY_ID)
         if rows.ids.text(kept[-1]).casefold().rstrip(":") in _SUMMARIES:
             rows.blame(kept[-1:], lambda _: "this is a summary of the rows above. Remove it.")
         _, first, which = np.unique(rows.ids.keys, return_index=True, return_inverse=True)

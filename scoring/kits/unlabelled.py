@@ -4,13 +4,13 @@ import csv
 from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from scoring.gold import Gold, load_gold
+from scoring.kits.layout import Record
 from scoring.task import Kind, Task
 
 
-def unlabelled_gold(kind: Kind, records: Iterable[dict[str, Any]]) -> Gold:
+def unlabelled_gold(kind: Kind, records: Iterable[Record]) -> Gold:
     """A test set with the ids and candidates of `records`. Its labels are made up: never score."""
     with TemporaryDirectory() as folder:
         path = Path(folder, "the pack")
@@ -24,6 +24,6 @@ def unlabelled_gold(kind: Kind, records: Iterable[dict[str, Any]]) -> Gold:
         return load_gold(Task(kind), path)
 
 
-def _behavior(record: dict[str, Any]) -> str:
+def _behavior(record: Record) -> str:
     shown = " ".join(f"{id}-{n % 2}" for n, id in enumerate(record["candidates"]))
     return f"{record['id']}\t{record['user']}\t{record['time']}\t\t{shown}\n"

@@ -1,11 +1,12 @@
 """The general reader: ranking predictions in any layout and spelling."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 
-from scoring.arrays import Array, joined, offsets_of, run_lengths
+from scoring.arrays import Array, joined, offsets_of, owners, run_lengths
 from scoring.errors import Refusal, shown
 from scoring.files import columns
 from scoring.files.cells import Cell, number_fault, parse_numbers, split_list, text_of
@@ -73,7 +74,7 @@ def _read_lists(table: Table, layout: Layout, impressions: Impressions) -> Lists
                 f"{table.origin.name} names news ids, but this test set has none: its gold is a "
                 "truth file. Give each impression's ranks or scores in candidate order."
             )
-        layout = Layout(layout.shape, layout.id, layout.values, None, layout.role, layout.said)
+        layout = replace(layout, news=None)
     reader = _Reader(layout, impressions)
     for block in table.blocks if layout.shape == "spread" else table.even_blocks():
         reader.read(block)
@@ -96,13 +97,13 @@ def _grouped(lists: Lists, impressions: Impressions) -> Lists:
     lengths = run_lengths(rows.ids.keys) if rows.ids else impressions.lengths
     lengths = lengths[lengths > 0]
     starts = offsets_of(lengths)[:-1]
-    owners = (np.searchsorted(starts, lists.faulty, side="right") - 1).tolist()
+    faulty = owners(starts, np.array(lists.faulty, np.int64)).tolist()
     faults = {
-        o: lists.faults[r] for o, r in zip(owners, lists.faulty, strict=True) if r in lists.faults
+        o: lists.faults[r] for o, r in zip(faulty, lists.faulty, strict=True) if r in lists.faults
     }
     ids = rows.ids.take(starts) if rows.ids else None
     heads = Rows(rows.origin, rows.lines[starts], ids, rows.role, rows.problems)
-    return Lists(heads, lengths, lists.values, None, sorted(set(owners)), faults)
+    return Lists(heads, lengths, lists.values, None, sorted(set(faulty)), faults)
 
 
 class _Reader:
@@ -146,7 +147,7 @@ class _Reader:
     def _first_in_rows(self, bad: Array, offsets: Array) -> list[tuple[int, int]]:
         """Note the rows with a bad entry, and give the first such entry of those to be worded."""
         entries = np.flatnonzero(bad)
-        rows, first = np.unique(np.searchsorted(offsets, entries, "right") - 1, return_index=True)
+        rows, first = np.unique(owners(offsets, entries), return_index=True)
         self.faulty.update((rows + self.rows).tolist())
         found = zip((rows + self.rows).tolist(), entries[first].tolist(), strict=True)
         return list(found) if len(self.faults) < _WORDED_FAULTS else []

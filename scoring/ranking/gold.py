@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from scoring.arrays import Array, distinct, joined, offsets_of, spans
+from scoring.arrays import Array, distinct, joined, offsets_of, owners, spans
 from scoring.errors import Refusal, counted
 from scoring.files import columns
 from scoring.files.cells import OPENS_LIST, Cell, parse_number, split_list, text_of
@@ -112,7 +112,7 @@ def _compile(rows: Rows, users: Ids | None, lengths: Array, coded: Array, codes:
     offsets = offsets_of(lengths)
     form = "NEWS-0 or NEWS-1" if codes.has_news else "0 or 1, in a closed list"
     rows.blame(
-        distinct(np.searchsorted(offsets, np.flatnonzero(coded == _BAD), side="right") - 1),
+        distinct(owners(offsets, np.flatnonzero(coded == _BAD))),
         lambda _: f"a candidate or its label is missing or malformed. Write each as {form}.",
     )
     if users:
@@ -129,7 +129,7 @@ def _compile(rows: Rows, users: Ids | None, lengths: Array, coded: Array, codes:
     articles = Ids.of(list(codes.articles) if codes.has_news else [])
     extras = {
         "offsets": offsets,
-        "click_rows": np.searchsorted(offsets, clicks, side="right") - 1,
+        "click_rows": owners(offsets, clicks),
         "article_keys": articles.keys,
         "article_text": articles.blob,
     }

@@ -19,9 +19,6 @@ class Impressions:
         self.news: Array | None = labels.extras.get("news")
         self.articles = Ids(labels.extras["article_keys"], labels.extras["article_text"])
 
-    def row_of(self, candidates: Array) -> Array:
-        return np.searchsorted(self.offsets, candidates, side="right") - 1
-
 
 def clicks_of(labels: Labels) -> tuple[Array, Array]:
     """The index of each clicked candidate, and of its impression."""

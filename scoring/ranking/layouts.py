@@ -52,8 +52,8 @@ def _refuse_if_mistaken(gold: Labels, table: Table) -> None:
     only_user = table.matching(names.USER) and not table.matching(names.IMPRESSION | columns.ID)
     are_users = columns.mostly(re.compile(r"U\d+").fullmatch, list(map(text_of, firsts)))
     if are_users and not table.matching(names.IMPRESSION) and table.width < 4:
-        are_users = table.width < 3 or not _are_among(gold.ids, table.sampled(1))
-        only_user = are_users and not _are_among(gold.ids, firsts)
+        are_users = table.width < 3 or not columns.are_among(gold.ids, table.sampled(1))
+        only_user = are_users and not columns.are_among(gold.ids, firsts)
     if only_user and not table.matching(columns.INDEX):
         raise Refusal(
             f"{name} is keyed by user, as NewsRecLib's recommendations.json is. A user has several "
@@ -103,7 +103,7 @@ def _impression_ids(
     for i in table.filled():
         cells = table.sampled(i)
         is_free = i not in taken and not columns.mostly(_is_list, cells)
-        if is_free and (i == 0 or _are_among(impressions.ids, cells)):
+        if is_free and (i == 0 or columns.are_among(impressions.ids, cells)):
             return i, "id"
     return (indexes[0], "index") if indexes else (None, "id")
 
@@ -157,7 +157,7 @@ def _by_content(table: Table, impressions: Impressions) -> Layout:
     if is_even and width in (3, 4, 5, 6) and len(news) == 1:
         others = [i for i in filled if i not in news]
         identifier = next(
-            (i for i in others if _are_among(impressions.ids, table.sampled(i))), others[0]
+            (i for i in others if columns.are_among(impressions.ids, table.sampled(i))), others[0]
         )
         numeric = [i for i in others if columns.mostly(_starts_with_number, table.sampled(i))]
         if values := [i for i in numeric if i != identifier]:
@@ -168,7 +168,7 @@ def _by_content(table: Table, impressions: Impressions) -> Layout:
 
 def _with_lists(table: Table, impressions: Impressions, listed: list[int]) -> Layout:
     others = [i for i in table.filled() if i not in listed]
-    others.sort(key=lambda i: not _are_among(impressions.ids, table.sampled(i)))
+    others.sort(key=lambda i: not columns.are_among(impressions.ids, table.sampled(i)))
     identifier = others[0] if others else None
     news = [i for i in listed if _holds_news(table, i, impressions)]
     if len(listed) == 2 and len(news) == 1:
@@ -193,7 +193,7 @@ def _without_lists(table: Table, impressions: Impressions) -> Layout:
     is_long = with_id < 0.5 and not columns.looks_like_ids(table.sampled(0))
     if is_long and widths.max() == 2:
         return Layout("single", 0, 1)
-    if is_long and widths.max() == 3 and _are_among(impressions.articles, table.sampled(1)):
+    if is_long and widths.max() == 3 and columns.are_among(impressions.articles, table.sampled(1)):
         return Layout("single", 0, 2, news=1)  # The news ids are numbers.
     return Layout("spread", 0, 1)
 
@@ -202,10 +202,6 @@ def _has_decimal_commas(table: Table, listed: list[int]) -> bool:
     return all(
         columns.mostly(lambda x: parse_number(x) is not None, table.sampled(i)) for i in listed
     )
-
-
-def _are_among(ids: Ids, cells: list[Cell]) -> bool:
-    return bool((ids.find(Ids.of(cells)) >= 0).mean() > 0.5)
 
 
 def _is_list(cell: Cell) -> bool:

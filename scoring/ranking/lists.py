@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from scoring.arrays import Array, batches, offsets_of, run_lengths, spans
+from scoring.arrays import Array, batches, offsets_of, owners, run_lengths, spans
 from scoring.errors import counted, shown
 from scoring.files.matching import Rows, choose, locate, note_missing, repeat_warning
 from scoring.kinds import Labels
@@ -151,7 +151,7 @@ def _note_missing_candidates(impressions: Impressions, rows: Rows, missing: Arra
             f"{rows.origin.name}: candidate {shown(impressions.articles.text(news))} of impression "
             f"{shown(impressions.ids.text(row))} is missing. Every candidate needs a prediction."
             for row, news in zip(
-                impressions.row_of(missing), impressions.news[missing], strict=True
+                owners(impressions.offsets, missing), impressions.news[missing], strict=True
             )
         ),
     )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from scoring.arrays import Array, distinct
+from scoring.arrays import Array, distinct, owners
 from scoring.errors import Refusal, counted
 from scoring.files.matching import Rows
 from scoring.kinds import Predictions, ReadAs
@@ -84,7 +84,7 @@ def _mean_ranks(values: Array, impressions: Impressions) -> Array:
 def _from_order(values: Array, impressions: Impressions, rows: Rows) -> dict[str, Array]:
     base = 0 if values.min() < 1 else 1
     places: Array = find_places(values, impressions, descending=False)["place"]
-    wrong = distinct(impressions.row_of(np.flatnonzero(places - (1 - base) != values)))
+    wrong = distinct(owners(impressions.offsets, np.flatnonzero(places - (1 - base) != values)))
     rows.blame(
         np.sort(rows.sources[wrong]),
         lambda _: f"this is not an order. List each candidate's index once, counting from {base}.",
