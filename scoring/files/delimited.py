@@ -12,13 +12,17 @@ from scoring.errors import Refusal
 from scoring.files.cells import WRAPPER
 from scoring.files.headers import known_names
 from scoring.files.source import Source
-from scoring.files.tables import SAMPLE_ROWS, Block, Expect, Grid, NumberedRow, in_blocks
+from scoring.files.tables import SAMPLE_ROWS, Block, Expect, Grid, NumberedRow, Row, in_blocks
 from scoring.files.text import too_long
 
 # In order of preference. A line feed stands for a table of one column.
 _SEPARATORS = "\t;,| "
-_LIST_CELL = re.compile(
-    rf"(?:^|[\t;,| ])(?:{WRAPPER}|\(-?[\d.]+, |\[ *(?:[-+.\d\[\]]|'\w+'|\"?[\w.]+\"?[,(]))"
+_LIST_START = rf"(?:{WRAPPER}|\(-?[\d.]+, |\[ *(?:[-+.\d\[\]]|'\w+'|\"?[\w.]+\"?[,(]))"
+_LIST_CELL = re.compile(rf"(?:^|[\t;,| ]){_LIST_START}")
+# Such as 17[3,1,2]. A title such as "Run [3]" has no digit in its first word.
+_ID_AND_LIST = re.compile(
+    rf"\s*+(?!{WRAPPER})(?=\S*\d)(?P<id>[\w.-]{{1,200}}?)[:=]?\xa0?(?P<separator>[\t;,| ]*+)"
+    rf"(?={_LIST_START})"
 )
 # An id, or a number with a decimal comma, and then a space.
 _SPACED = re.compile(r"\s*(?:[^\s,\d]*+\d[^\s,]*+ +[^\s,]|-?\d+,\d+ +-?\d+,\d)")
@@ -39,7 +43,8 @@ class Dialect:
 def find_dialect(head: str, source: Source, expect: Expect) -> Dialect:
     lines = [line for line in head.split("\n", 5000)[:5000] if line.strip()][:SAMPLE_ROWS]
     starts = [line for line in lines if not line[0].isspace()] or lines
-    lists = sum(map(_has_bare_list, starts)) > len(starts) / 3
+    bare = sum(_has_bare_list(line) or _lacks_separator(line, expect) for line in starts)
+    lists = bare > len(starts) / 3
     text = "\n".join(lines) + "\n"
     best, best_merit = Dialect("\n", lists), (False, True, True)
     for separator in filter(text.__contains__, _by_preference(lines)):
@@ -47,7 +52,10 @@ def find_dialect(head: str, source: Source, expect: Expect) -> Dialect:
         rows: list[NumberedRow] = []
         with suppress(Refusal):  # The sample may end inside a quoted cell.
             rows.extend(islice(_Splitter([(1, text)], dialect, source).rows(), SAMPLE_ROWS))
-        widths = [len(row) for _, row in rows[min(len(rows) // 3, 30) :]]
+        widths = [
+            2 if len(row) == 1 and _lacks_separator(row[0], expect) else len(row)
+            for _, row in rows[min(len(rows) // 3, 30) :]
+        ]
         split = sum(width > 1 for width in widths) / max(len(widths), 1)
         named = any(known_names(row, expect) for _, row in rows[:30] if len(row) > 1)
         merit = (split > 0.5, named, split > 0.9)
@@ -60,6 +68,22 @@ def find_dialect(head: str, source: Source, expect: Expect) -> Dialect:
 def _has_bare_list(line: str) -> bool:
     found = _LIST_CELL.search(line)
     return found is not None and line.count('"', 0, found.start() + 1) % 2 == 0
+
+
+def _lacks_separator(line: str, expect: Expect) -> bool:
+    found = _ID_AND_LIST.match(line) if expect.id_and_list else None
+    return found is not None and not found["separator"]
+
+
+def part_ids_from_lists(block: Block) -> Block:
+    """Make two cells of each row that has its id and its list in one."""
+
+    def parted(row: Row) -> Row:
+        found = len(row) == 1 and isinstance(row[0], str) and _ID_AND_LIST.match(row[0])
+        return [found["id"], row[0][found.end() :]] if found else row
+
+    # A grid holds no lists.
+    return block if isinstance(block, Grid) else Block(block.lines, list(map(parted, block.rows())))
 
 
 def _by_preference(lines: list[str]) -> str:

@@ -23,7 +23,7 @@ from pathlib import Path
 from scoring.errors import Origin, Refusal
 from scoring.files import mistakes
 from scoring.files.cells import WRAPPER, split_list, text_of
-from scoring.files.delimited import find_dialect, split_lines
+from scoring.files.delimited import find_dialect, part_ids_from_lists, split_lines
 from scoring.files.headers import find_header, is_value, rejoined
 from scoring.files.limits import DEFAULT_LIMITS, Limits
 from scoring.files.source import Source, open_source
@@ -142,6 +142,8 @@ def assemble(
     origin: Origin, header: list[str] | None, blocks: Iterator[Block], expect: Expect
 ) -> Table:
     """Make a table of rows, finding the header among them unless it is given."""
+    if expect.id_and_list and header is None:
+        blocks = map(part_ids_from_lists, blocks)
     first: list[Block] = []
     while sum(len(b.lines) for b in first) < SAMPLE_ROWS and len(first) < 8:
         if (block := next(blocks, None)) is None:

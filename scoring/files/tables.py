@@ -36,6 +36,8 @@ class Expect:
     most_rows: int | None = None
     # Whether a file of one line holds a column rather than a row.
     one_line: bool = False
+    # Whether a row may be an id and a list, with nothing between them.
+    id_and_list: bool = False
 
 
 class Block:

@@ -25,7 +25,7 @@ _ALL = IMPRESSION | USER | NEWS | RANKING | ORDER | LABELS | columns.PREDICTION 
 
 
 def expect(most_rows: int | None = None) -> Expect:
-    return Expect(_ALL | columns.ID | columns.INDEX, most_rows=most_rows)
+    return Expect(_ALL | columns.ID | columns.INDEX, most_rows=most_rows, id_and_list=True)
 
 
 def says_score(name: str) -> bool:

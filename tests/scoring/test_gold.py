@@ -50,6 +50,8 @@ SPELLINGS = {
     "behaviors, spaces": (RANKING, behaviors().replace("\t", " "), 7),
     "truth, no brackets": (RANKING, lines("{} {}", IMPRESSIONS, examples.listed(CLICKS, " ")), 12),
     "truth": (RANKING, mind(CLICKS), 12),
+    "truth, no separator": (RANKING, mind(CLICKS).replace(" ", ""), 12),
+    "truth, no separator in the first row": (RANKING, mind(CLICKS).replace(" ", "", 1), 12),
     "truth, printed": (
         RANKING,
         lines("{} {}", IMPRESSIONS, [np.array(x, float) for x in CLICKS]),

@@ -75,6 +75,13 @@ def test_a_masked_impression_is_optional_and_unchecked(scored, gold_of, row):
     assert score(gold, RANKS[:3]).metrics == score(gold, RANKS[:3:2]).metrics == result.metrics
 
 
+@pytest.mark.parametrize("pattern", ["{}[{}]", "q-{}[{}]", "q[{}]\t[{}]"])
+def test_an_id_ends_where_its_list_begins(scored, gold_of, pattern):
+    gold = gold_of(examples.RANKING, lines(pattern, [5, 6, 7], ["0,1", "", "1,0"]))
+    result = scored(gold, lines(pattern, [7, 5], ["1,2", "1,2"], header="id\tranks"))
+    assert (result.metrics["mrr"], result.items) == (0.75, 2)
+
+
 def test_an_article_shown_twice_takes_its_values_in_order(scored, gold_of):
     gold = gold_of(examples.RANKING, "1\tU1\tnoon\t\tN1-0 N2-0 N1-1\n")
     assert scored(gold, "1 N1 N1 N2").metrics["mrr"] == 1 / 2

@@ -72,6 +72,7 @@ ANY = {
 RANKING = {
     "missing": (mind(RANKS[:-1], IMPRESSIONS[:-1]), "112 is missing"),
     "cut mid-row": (mind(RANKS)[:-6], "line 12 .id 112.*not closed"),
+    "cut, no separator": (mind(RANKS).replace(" ", "")[:-6], "line 12 .id 112.*not closed"),
     "unknown": (mind(RANKS, changed(IMPRESSIONS, 3, 999)), "line 4 .id 999.: unknown.*104 is miss"),
     "another split": (mind(RANKS, range(500, 512)), "another split"),
     "conflict": (mind(RANKS) + mind([RANKS[0][::-1]], [101]), "line 13 .id 101.*line 1\\b"),
@@ -177,6 +178,8 @@ def test_the_submitters_word_beats_the_header_which_beats_the_values(scored, imp
     called_scores = json_lines(records(scores=RANKS))
     assert scored(impressions, called_scores).metrics["auc"] == pytest.approx(1 - right)
     assert scored(impressions, called_scores, read_as="ranks").metrics["auc"] == right
+    unseparated = lines("{}{}", IMPRESSIONS, RANKS, header="id scores")
+    assert scored(impressions, unseparated).metrics["auc"] == pytest.approx(1 - right)
     from_zero = json_lines(records(rank=[[rank - 1 for rank in own] for own in RANKS]))
     assert scored(impressions, from_zero).metrics["auc"] == right
 
