@@ -2,13 +2,13 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import chain, count, islice
+from itertools import chain, count, islice, repeat
 
 from scoring.errors import Origin, Refusal, listing
 from scoring.files.cells import Cell, parse_number
 from scoring.files.scanner import Scanner
 from scoring.files.source import Source
-from scoring.files.tables import SAMPLE_ROWS, Expect, NumberedRow, plain
+from scoring.files.tables import SAMPLE_ROWS, Expect, NumberedRow, Row, plain
 from scoring.files.text import too_long
 
 Records = Iterator[tuple[int, Cell]]
@@ -107,7 +107,8 @@ def object_rows(
     whole = dict(first)
     if isinstance(whole.get("columns"), list) and isinstance(whole.get("data"), list):
         # pandas' "split" layout.
-        return None, as_rows(enumerate([whole["columns"], *whole["data"]]), expect)[1]
+        rows = (row if isinstance(row, list) else [row] for row in whole["data"])
+        return _indexed(whole.get("index"), whole["columns"], rows)
     columns = {key: value for key, value in named.items() if isinstance(value, list | dict)}
     has_id = any(plain(key).endswith("id") for key in named.keys() - columns.keys())
     if has_id or not columns:
@@ -130,7 +131,18 @@ def _column_rows(columns: dict[Cell, Cell], name: str) -> tuple[list[str], Itera
             "Give each one value for every item."
         )
     values = (c.values() if isinstance(c, dict) else c for c in columns.values())
-    return list(map(str, columns)), enumerate(zip(*values, strict=True), 1)
+    return _indexed(indexes[0], columns, zip(*values, strict=True))
+
+
+def _indexed(
+    index: Cell, titles: Iterable[Cell], rows: Iterable[Row]
+) -> tuple[list[str], Iterator[NumberedRow]]:
+    """An index that does more than count may hold the ids. As in CSV, its column has no name."""
+    header = list(map(str, titles))
+    if isinstance(index, list) and any(str(key) != str(n) for n, key in enumerate(index)):
+        keys = chain(index, repeat(None))
+        header, rows = ["", *header], ([next(keys), *row] for row in rows)
+    return header, enumerate(rows, 1)
 
 
 def _keyed_rows(

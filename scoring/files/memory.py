@@ -17,9 +17,9 @@ def table_of(values: Iterable[Any] | Mapping[Any, Any], ids: Iterable[Any] | Non
         if ids is not None:
             raise TypeError("a mapping holds its own ids")
         ids, values = values.keys(), values.values()
-    if hasattr(values, "columns"):  # Iterating over a data frame gives only its header.
-        values = values.to_dict("records")  # type: ignore[attr-defined]
-    records = [_as_record(value) for value in _listed(values)]
+    if ids is None and _is_indexed_by_id(values):
+        values = _with_index(values)
+    records = _records(values)
     if ids is not None:
         keys = _listed(ids)
         if len(keys) != len(records):
@@ -28,6 +28,24 @@ def table_of(values: Iterable[Any] | Mapping[Any, Any], ids: Iterable[Any] | Non
     expect = Expect(names={"id", "prediction", "label", "score", "scores"})
     header, rows = as_rows(enumerate(records, 1), expect)
     return assemble(_ORIGIN, header, in_blocks(rows), expect)
+
+
+def _is_indexed_by_id(values: Any) -> bool:
+    """Whether pandas' index has a name or holds text. Bare numbers are left over from a filter."""
+    index: Any = getattr(values, "index", None)
+    return hasattr(index, "names") and (any(index.names) or all(isinstance(x, str) for x in index))
+
+
+def _with_index(values: Any) -> Any:
+    frame = values if hasattr(values, "columns") else values.to_frame("prediction")
+    return frame.reset_index(drop=any(name in frame.columns for name in frame.index.names))
+
+
+def _records(values: Any) -> list[dict[str, Cell]]:
+    if hasattr(values, "columns"):  # Iterating over a data frame gives only its header.
+        rows = values.to_dict("records")
+        return [{key: _builtin(cell) for key, cell in row.items()} for row in rows]
+    return [_as_record(value) for value in _listed(values)]
 
 
 def _as_record(value: Cell) -> dict[str, Cell]:

@@ -228,6 +228,12 @@ def spelled(values):
         "pandas' split JSON": json.dumps(
             {"columns": ["id", "prediction"], "index": ROWS, "data": list(by_id.items())}
         ),
+        "pandas' split JSON, indexed by id": json.dumps(
+            {"columns": [0], "index": IDS[::-1], "data": [[value] for value in values[::-1]]}
+        ),
+        "pandas' JSON, indexed by id": json.dumps(
+            {"text": dict.fromkeys(by_id, "a b c"), "prediction": by_id}
+        ),
         "Python's dict": str(by_id),
         "Python's records": lines("{}", records(id=IDS, prediction=values)),
         "Python's tuples": lines("{}", by_id.items()),

@@ -15,7 +15,7 @@ from scoring.samples import write_sample
 from scoring.scorer import read_predictions
 from tests.scoring import examples
 from tests.scoring.examples import CHANCES, IDS, IMPRESSIONS, RANKS, SAID, SCORES, mind, zipped
-from tests.scoring.spellings import NEWS_SCORES, PIPELINE, keyed
+from tests.scoring.spellings import NEWS_SCORES, PIPELINE, keyed, records
 
 
 def test_values_in_memory_score_as_their_file(scored, impressions, sentences):
@@ -28,6 +28,34 @@ def test_values_in_memory_score_as_their_file(scored, impressions, sentences):
     assert score(sentences, PIPELINE).metrics == right
     both = np.c_[1 - np.array(CHANCES), CHANCES]
     assert score(sentences, both, threshold=0.5).metrics == right
+
+
+class Index(list):
+    names = (None,)
+
+
+class Frame:
+    """What is used of a pandas data frame, since pandas is no dependency."""
+
+    def __init__(self, index, name=None, /, **columns):
+        self.index, self.columns = Index(index), columns
+        self.index.names = (name,)
+
+    def reset_index(self, drop):
+        added = {} if drop else {self.index.names[0] or "index": self.index}
+        return Frame(range(len(self.index)), **added, **self.columns)
+
+    def to_dict(self, orient):
+        return {"records": records(**self.columns)}[orient]
+
+
+def test_a_frames_index_holds_ids_if_it_has_a_name_or_text(pairs, impressions):
+    right = score(pairs, CHANCES)
+    assert score(pairs, Frame(IDS[::-1], similarity=CHANCES[::-1])) == right
+    assert score(pairs, Frame(IDS[::-1], "id", id=IDS[::-1], score=CHANCES[::-1])) == right
+    assert score(pairs, Frame(range(90, 0, -3), prediction=CHANCES)) == right
+    arrays = Frame(IMPRESSIONS[::-1], "impression_id", scores=list(map(np.array, SCORES[::-1])))
+    assert score(impressions, arrays) == score(impressions, SCORES)
 
 
 def test_values_in_memory_are_checked(pairs):
