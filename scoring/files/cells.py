@@ -1,4 +1,4 @@
-"""Numbers and lists, as Python, NumPy, pandas, PyTorch and spreadsheets print them."""
+"""Numbers and lists, as Python, NumPy, pandas, PyTorch, R and spreadsheets print them."""
 
 import math
 import re
@@ -15,7 +15,7 @@ from scoring.files.text import INVISIBLE
 # Text from a table, or any value from JSON, a workbook or memory.
 Cell = Any
 
-WRAPPER = r"(?:(?:np|numpy|torch|tf)\.\w+|[Tt]ensor|[Aa]rray|Decimal)\("
+WRAPPER = r"(?:(?:np|numpy|torch|tf)\.\w+|[Tt]ensor|[Aa]rray|Decimal|\bc)\("
 OPENS_LIST = re.compile(rf"\[|{WRAPPER}")
 _WRAPPER = re.compile(WRAPPER)
 _KEYWORD = re.compile(r",\s*\w+=(?:<[^<>]*>|\([^()]*\)|'[^']*'|[\w.]+)")
@@ -34,6 +34,9 @@ def text_of(cell: Cell) -> str:
 def split_list(cell: Cell) -> list[Cell]:
     """The members of a list such as `[1,2]`, `[1 2]`, `1;2` or `tensor([1., 2.], device='cpu')`."""
     if not isinstance(cell, str):
+        match cell:
+            case [[float(), *_] as scores]:  # A batch of one.
+                return list(scores)
         return cell if isinstance(cell, list) else [cell]
     text = text_of(cell)
     if text.count("[") != text.count("]") or text.count("(") != text.count(")"):

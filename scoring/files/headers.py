@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from scoring.files.cells import OPENS_LIST, Cell, parse_number, text_of
+from scoring.files.columns import looks_like_ids
 from scoring.files.tables import Expect, Row, filled_width, plain
 
 _MOST_ROWS_ABOVE = 30
@@ -36,7 +37,7 @@ def known_names(row: Row, expect: Expect) -> int:
         return 0
     texts = [text_of(cell) for cell in row[:100]]
     numbers = [text for text in texts if parse_number(text) is not None]
-    if numbers not in ([], ["0"], ["0", "1"]):  # pandas numbers the columns that have no name.
+    if not _are_column_numbers(numbers):
         return 0
     return sum(len(text) < 60 and plain(text) in expect.names for text in texts)
 
@@ -69,9 +70,19 @@ def _as_header(row: Row, below: Sequence[Row]) -> list[str]:
     if header[0] == "#" and below and len(header) > len(below[0]):  # As numpy.savetxt writes it.
         return header[1:]
     # R, and pandas when it prints, give the column of row numbers no heading.
-    if _count(below) and header[0] and "id" not in plain(header[0]):
+    if _count(below) and header[0] and ("id" not in plain(header[0]) or _ids_come_second(below)):
         return [""] * all(filled_width(row) == len(header) + 1 for row in below) + header
     return header
+
+
+def _ids_come_second(rows: Sequence[Row]) -> bool:
+    seconds = [text_of(row[1]) for row in rows if len(row) > 1]
+    return len(set(seconds)) == len(rows) and looks_like_ids(seconds)
+
+
+def _are_column_numbers(texts: list[str]) -> bool:
+    """pandas numbers the columns that have no name."""
+    return texts == list(map(str, range(len(texts))))
 
 
 def rejoined(words: list[str], width: int, expect: Expect) -> list[str] | None:
@@ -93,7 +104,8 @@ def _is_header_of_values(row: Row, body: Sequence[Row], expect: Expect) -> bool:
     """pandas numbers its columns, and those of probabilities may be named by their classes."""
     texts = [text_of(cell) for cell in row[:4]]
     classes, in_body = (sum(plain(cell) in expect.words for cell in x[:4]) for x in (row, body[-1]))
-    return texts in (["", "0"], ["", "0", "1"]) or (classes == 2 and not in_body)
+    is_numbered = texts[:2] == ["", "0"] and _are_column_numbers(texts[1:])
+    return is_numbered or (classes == 2 and not in_body)
 
 
 def _steady_shapes(body: Sequence[Row], expect: Expect) -> dict[int, str]:

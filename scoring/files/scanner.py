@@ -7,12 +7,13 @@ from contextlib import suppress
 from itertools import repeat
 
 from scoring.errors import Refusal, shown
-from scoring.files.cells import WRAPPER, Cell
+from scoring.files.cells import WRAPPER, Cell, text_of
 from scoring.files.source import Source
 from scoring.files.text import too_long
 
 _SPACE = re.compile(r"(?:\s+|(?://|#|```)[^\n]*)*+")
 _OPENER = re.compile(rf"[\[{{(]|{WRAPPER}")
+_WRAPPER = re.compile(WRAPPER)
 _STRING = re.compile(r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'""")
 _WORD = re.compile(r"""\w+=(?:<[^<>]*>|\([^()]*\)|'[^']*'|[\w.]+)|[^\s,:\[\]{}()"']+""")
 _CLOSERS = {"[": "]", "{": "}", "(": ")"}
@@ -83,7 +84,7 @@ class Scanner:
             if opener == "[" and (values := self._run(depth)):
                 yield from zip(repeat(None), values)
                 continue
-            key = self._scalar() if opener == "{" else None
+            key = self._key(depth) if opener == "{" else None
             if opener == "{" and not self.skip(":"):
                 raise self.broken("a colon is missing")
             yield key, read(key) if read else self.row(depth)
@@ -165,6 +166,12 @@ class Scanner:
             self._check_depth(values, depth)
         self.position += cut + 1
         return values
+
+    def _key(self, depth: int) -> Cell:
+        """A key may be wrapped: NumPy prints one as `np.int64(17)`."""
+        self.peek()
+        is_wrapped = _WRAPPER.match(self.text, self.position)
+        return text_of(self.row(depth)) if is_wrapped else self._scalar()
 
     def _scalar(self) -> Cell:
         first = self.peek()

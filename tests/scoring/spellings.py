@@ -49,6 +49,8 @@ def long_rows():
 
 LONG = list(zip(*long_rows(), strict=True))  # Impression, news, score, rank, label.
 NEWS_SCORES = list(map(keyed, NEWS, SCORES))
+PADDED = listed([*own, *[""] * (23 - len(own))] for own in SCORES)
+NUMBERED = ",".join(map(str, range(23)))
 ROWS = list(range(30))
 OTHER = [round(1 - chance, 3) for chance in CHANCES]
 
@@ -98,6 +100,10 @@ RANKING = {
     "tensors, no ids": lines("tensor({}, dtype=torch.float16)", SCORES),
     "wrapped ids": lines("tensor({}) {}", IMPRESSIONS, RANKS),
     "ids as floats": lines("{}.0 {}", IMPRESSIONS, RANKS),
+    "R's vectors": lines('{},"c({})"', IMPRESSIONS, listed(RANKS, ", "), header='"id","ranks"'),
+    "a batch of one": json_lines(records(id=IMPRESSIONS, scores=[[own] for own in SCORES])),
+    "a wide frame": lines("{},{}", IMPRESSIONS, PADDED, header=f",{NUMBERED}"),
+    "a wide frame with ids": lines("{},{}", IMPRESSIONS, PADDED, header=f"id,{NUMBERED}"),
     "exponents": mind([[f"{x:.5e}" for x in own] for own in SCORES]),
     "under a title": "Run 3 of our model\n\n" + mind(RANKS),
     "under a header": "ImpressionID Ranks\n" + mind(RANKS),
@@ -214,6 +220,9 @@ def spelled(values):
         ),
         "an index and no header": lines("{},{},{}", ROWS, IDS[::-1], values[::-1]),
         "R's table": lines('"{}" {}', range(1, 31), values, header='"prediction"'),
+        "R's table with ids": lines(
+            '"{}" "{}" {}', range(1, 31), IDS[::-1], values[::-1], header='"id" "prediction"'
+        ),
         "JSON array": json.dumps(values, indent=1),
         "JSON column": json.dumps([[value] for value in values]),
         "JSON pairs": json.dumps(list(by_id.items())),
@@ -235,6 +244,7 @@ def spelled(values):
             {"text": dict.fromkeys(by_id, "a b c"), "prediction": by_id}
         ),
         "Python's dict": str(by_id),
+        "NumPy's keys": str(keyed(np.array(IDS[::-1]), array[::-1])),
         "Python's records": lines("{}", records(id=IDS, prediction=values)),
         "Python's tuples": lines("{}", by_id.items()),
         "NumPy's print": str(array),

@@ -124,6 +124,7 @@ SCORED = {
     "absurd": (table(changed(CHANCES, 6, 1e300)), "line 8.*too large"),
     "underscore": (table(changed(CHANCES, 6, "1_0")), "line 8.*not a number"),
     "a bare decimal comma": (table(changed(CHANCES, 6, "0,5")), "line 8.*3 cells"),
+    "only bare decimal commas": (table(CHANCES, range(30)).replace(".", ","), "line 2.*3 cells"),
     "an open quote": (table(changed(CHANCES, 6, '"0.5')), "line 8.*quote"),
     "a matrix": (npy(np.ones((30, 3)) / 2), "several columns"),
     "a cube": (npy(np.ones((5, 3, 2))), "shape"),
