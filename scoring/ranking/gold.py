@@ -144,7 +144,8 @@ def _find_layout(table: Table) -> _Layout:
     filled = table.filled()
     labelled = [i for i in filled if _mostly_match(_LABELLED, table.sampled(i))]
     listed = [i for i in filled if columns.mostly(_is_list, table.sampled(i))]
-    if not labelled and any(_mostly_match(_UNLABELLED, table.sampled(i)) for i in filled):
+    has_labels = labelled or table.matching(names.LABELS - {"impressions"})
+    if not has_labels and any(_mostly_match(_UNLABELLED, table.sampled(i)) for i in filled):
         raise Refusal(
             f"{table.origin.name} is unlabelled: its candidates have no labels (N123-1 for a "
             "click, N456-0 for none), as in MIND's test split. Use a file with the clicks."
