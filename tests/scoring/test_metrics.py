@@ -52,6 +52,13 @@ def test_ranking_agrees_with_scikit_learn(impressions):
         assert found[f"ndcg@{k}"] == pytest.approx(np.mean(gains))
 
 
+def test_ranking_holds_over_more_impressions_than_one_batch(gold_of, scored):
+    clicks, ranks, ids = examples.CLICKS * 1400, examples.RANKS * 1400, range(1, 16_801)
+    found = scored(gold_of(examples.RANKING, mind(clicks, ids)), mind(ranks, ids)).metrics
+    right = ranking_reference(examples.CLICKS, examples.SCORES)
+    assert found == pytest.approx(right | {"auc_pooled": None})
+
+
 def test_an_impression_may_have_more_candidates_than_a_short_integer_counts(gold_of, scored):
     gold = gold_of(examples.RANKING, mind([[0] * 69_999 + [1]], [1]))
     assert scored(gold, mind([range(1, 70_001)], [1])).metrics["mrr"] == 1 / 70_000
