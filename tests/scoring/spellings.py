@@ -49,6 +49,8 @@ def long_rows():
 
 LONG = list(zip(*long_rows(), strict=True))  # Impression, news, score, rank, label.
 NEWS_SCORES = list(map(keyed, NEWS, SCORES))
+PADDED = listed([*own, *[""] * (23 - len(own))] for own in SCORES)
+NUMBERED = ",".join(map(str, range(23)))
 ROWS = list(range(30))
 OTHER = [round(1 - chance, 3) for chance in CHANCES]
 
@@ -59,6 +61,21 @@ RANKING = {
     "comma before the list": lines("{},{}", IMPRESSIONS, RANKS),
     "list before the id": lines("{1}\t{0}", IMPRESSIONS, RANKS),
     "stray spaces": lines("  {}   [ {} ]  ", IMPRESSIONS, listed(RANKS, " , ")),
+    "no separator": lines("{}[{}]", IMPRESSIONS, listed(RANKS)),
+    "no separator, Python's print": lines("{}{}", IMPRESSIONS, SCORES),
+    "no separator, NumPy's print": lines("{}{}", IMPRESSIONS, map(np.array, SCORES)),
+    "no separator, tensors": lines("{}tensor({})", IMPRESSIONS, SCORES),
+    "no separator, tuples": lines("{}{}", IMPRESSIONS, map(tuple, RANKS)),
+    "no separator, news ids": lines("{}[{}]", IMPRESSIONS, listed(BEST_FIRST)),
+    "no separator, under a title": lines("{}{}", IMPRESSIONS, RANKS, header="My run"),
+    "no separator, under a header": lines("{}{}", IMPRESSIONS, RANKS, header="id,ranks"),
+    "no separator in the first row": mind(RANKS).replace(" ", "", 1),
+    "no separator in most rows": mind(RANKS).replace(" ", "", 9),
+    "no separator in one row of tabs": lines("{}\t{}", IMPRESSIONS, RANKS).replace("4\t", "4"),
+    "a colon before the list": lines("{}:{}", IMPRESSIONS, RANKS),
+    "a no-break space before the list": lines("{}\u00a0{}", IMPRESSIONS, RANKS),
+    "pasted into one column": workbook(Run=[[line] for line in mind(RANKS).splitlines()]),
+    "pasted into one column, as CSV": lines('"{}"', mind(RANKS).splitlines()),
     "no ids": lines("{}", RANKS),
     "no ids or brackets": lines("{}", listed(RANKS, " ")),
     "no ids, commas": lines("{}", listed(SCORES)),
@@ -83,6 +100,10 @@ RANKING = {
     "tensors, no ids": lines("tensor({}, dtype=torch.float16)", SCORES),
     "wrapped ids": lines("tensor({}) {}", IMPRESSIONS, RANKS),
     "ids as floats": lines("{}.0 {}", IMPRESSIONS, RANKS),
+    "R's vectors": lines('{},"c({})"', IMPRESSIONS, listed(RANKS, ", "), header='"id","ranks"'),
+    "a batch of one": json_lines(records(id=IMPRESSIONS, scores=[[own] for own in SCORES])),
+    "a wide frame": lines("{},{}", IMPRESSIONS, PADDED, header=f",{NUMBERED}"),
+    "a wide frame with ids": lines("{},{}", IMPRESSIONS, PADDED, header=f"id,{NUMBERED}"),
     "exponents": mind([[f"{x:.5e}" for x in own] for own in SCORES]),
     "under a title": "Run 3 of our model\n\n" + mind(RANKS),
     "under a header": "ImpressionID Ranks\n" + mind(RANKS),
@@ -199,6 +220,9 @@ def spelled(values):
         ),
         "an index and no header": lines("{},{},{}", ROWS, IDS[::-1], values[::-1]),
         "R's table": lines('"{}" {}', range(1, 31), values, header='"prediction"'),
+        "R's table with ids": lines(
+            '"{}" "{}" {}', range(1, 31), IDS[::-1], values[::-1], header='"id" "prediction"'
+        ),
         "JSON array": json.dumps(values, indent=1),
         "JSON column": json.dumps([[value] for value in values]),
         "JSON pairs": json.dumps(list(by_id.items())),
@@ -213,7 +237,14 @@ def spelled(values):
         "pandas' split JSON": json.dumps(
             {"columns": ["id", "prediction"], "index": ROWS, "data": list(by_id.items())}
         ),
+        "pandas' split JSON, indexed by id": json.dumps(
+            {"columns": [0], "index": IDS[::-1], "data": [[value] for value in values[::-1]]}
+        ),
+        "pandas' JSON, indexed by id": json.dumps(
+            {"text": dict.fromkeys(by_id, "a b c"), "prediction": by_id}
+        ),
         "Python's dict": str(by_id),
+        "NumPy's keys": str(keyed(np.array(IDS[::-1]), array[::-1])),
         "Python's records": lines("{}", records(id=IDS, prediction=values)),
         "Python's tuples": lines("{}", by_id.items()),
         "NumPy's print": str(array),
