@@ -59,7 +59,7 @@ def _build(small: Path, large: Path, submissions: int) -> dict[str, float]:
     for name in ("DATABASE_URL", "REDIS_URL"):
         os.environ.pop(name, None)
     os.environ["POLYBOARD_DATA"] = str(large)
-    open_site()
+    open_site(expected=False)
     from django.db import connection, transaction
 
     from leaderboard.domain.results import standings

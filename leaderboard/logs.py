@@ -13,6 +13,7 @@ from django.db import OperationalError
 FIELDS = ("job", "kind", "attempt", "run", "method", "route", "status_code", "ms")
 # Any other error's text could quote a label, a query's values or a request.
 QUOTABLE = (OSError, OperationalError, ImportError)
+WRONG_HOST = "A request named a host that is in neither POLYBOARD_URL nor POLYBOARD_HOSTS"
 SECRET = re.compile(r"[\w-]{30,}|(?<=://)[^/\s]+(?=@)")
 
 
@@ -43,6 +44,8 @@ def _entry(record: logging.LogRecord) -> dict[str, Any]:
         "logger": record.name,
         "message": _message(record),
     }
+    if record.name == "django.security.DisallowedHost":  # Its advice names Django's own setting
+        return entry | {"message": WRONG_HOST}
     entry |= {name: getattr(record, name) for name in FIELDS if hasattr(record, name)}
     if record.exc_info and (error := record.exc_info[1]):
         return entry | _failure(error)

@@ -14,7 +14,7 @@ from scoring.files import columns
 from scoring.files.cells import Cell, text_of
 from scoring.files.ids import Ids
 from scoring.files.matching import Rows, choose, locate
-from scoring.files.mistakes import refuse_if_news
+from scoring.files.mistakes import refuse_if_behaviors, refuse_if_news
 from scoring.files.repeats import distinct_rows
 from scoring.files.tables import Block, Table
 from scoring.kinds import Labels
@@ -32,6 +32,7 @@ class Reader:
 def value_columns(table: Table, gold: Ids | None, is_value: Callable[[Cell], object]) -> list[int]:
     """The columns that could hold the values, in a table that names none as such."""
     refuse_if_news(table)
+    refuse_if_behaviors(table)
     named = table.matching(columns.KNOWN)
     filled = [i for i in table.filled() if i not in named]
     found = [i for i in filled if columns.mostly(is_value, table.sampled(i))]
@@ -71,6 +72,11 @@ def read_gold_items(table: Table, reader: Reader, *, by_document: bool) -> Label
     ids = rows.ids or Ids.numbers(np.arange(len(rows.lines)))
     clusters = _cluster_keys(Ids.join(documents), rows)
     kept = distinct_rows(rows, _differ(values))
+    if reader.column in table.matching(columns.says_prediction):
+        rows.warnings.append(
+            "The labels come from a column that is named as predictions are. "
+            "Is this a system's output, rather than the gold?"
+        )
     if contents:
         keys = mix(joined(contents, np.uint64)) ^ (0 if clusters is None else clusters)
         if copies := np.count_nonzero(np.diff(np.sort(keys[kept])) == 0):

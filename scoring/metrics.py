@@ -15,6 +15,11 @@ class Metric:
     variant: bool = False
     # The key of the metric that this one divides by the number of items.
     per_item_of: str | None = None
+    lowest: float = 0
+    highest: float | None = 1
+
+    def within_bounds(self, value: float) -> float:
+        return max(self.lowest, value if self.highest is None else min(self.highest, value))
 
 
 def metrics_of(kind: Kind) -> tuple[Metric, ...]:

@@ -123,7 +123,8 @@ class World:
     def address(self, pattern):
         subject = next((v for k, v in self.subjects.items() if f"{k}/" in pattern), None)
         values = self.values | {"pk": subject and subject.pk}
-        path = re.sub(r"\(\?P<\w+>[^)]*\)|\.\*", "1", pattern).replace("^", "").replace("$", "")
+        path = re.sub(r"\(\?P<\w+>[^)]*\)", "1", pattern.replace(".*", "1/"))
+        path = path.replace("^", "").replace("$", "")
         return "/" + re.sub(r"<(?:\w+:)?(\w+)>", lambda name: str(values.get(name[1], 1)), path)
 
     def admitted(self, method, address):

@@ -10,7 +10,7 @@ from leaderboard.models import Team, User
 
 @admin.register(User, site=owners_site)
 class UserAdmin(ReadOnly):
-    list_display = ["username", "email", "date_joined", "awaiting_approval", "is_active", "owns"]
+    list_display = ["username", "email", "date_joined", "state", "role"]
     list_filter = ["awaiting_approval", "is_active", "organised"]
     search_fields = ["username", "email"]
     ordering = ["-awaiting_approval", "-date_joined"]
@@ -22,11 +22,16 @@ class UserAdmin(ReadOnly):
         "reset_password",
         "remove_two_factor",
         "make_owner",
+        "remove_owner",
     ]
 
-    @admin.display(boolean=True, description="owner")
-    def owns(self, user: User) -> bool:
-        return user.is_superuser
+    def state(self, user: User) -> str:
+        if user.awaiting_approval:
+            return "Waits for approval"
+        return "Active" if user.is_active else "Suspended"
+
+    def role(self, user: User) -> str:
+        return "Owner" if user.is_superuser else ""
 
     @admin.display(boolean=True, description="two-factor login")
     def two_factor(self, user: User) -> bool:
@@ -64,8 +69,16 @@ class UserAdmin(ReadOnly):
         for_each(request, users, lambda user: roles.remove_two_factor(by=by, user=user))
 
     @admin.action(description="Make an owner of the site")
-    def make_owner(self, request: HttpRequest, users: QuerySet[User]) -> None:
+    def make_owner(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse | None:
+        if "sure" not in request.POST:
+            context = owners_site.each_context(request) | {"title": "Make owners?", "users": users}
+            return render(request, "admin/make_owner.html", context)
         for_each(request, users, lambda user: roles.make_owner(by=owner(request), user=user))
+        return None
+
+    @admin.action(description="Stop from being an owner")
+    def remove_owner(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        for_each(request, users, lambda user: roles.remove_owner(by=owner(request), user=user))
 
 
 @admin.register(Team, site=owners_site)

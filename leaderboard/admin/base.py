@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from leaderboard.models import User
-from scoring.errors import Refusal, counted
+from scoring.errors import Refusal, listing
 
 Row = TypeVar("Row")
 
@@ -66,15 +66,15 @@ def owner(request: HttpRequest) -> User:
 
 def for_each(request: HttpRequest, rows: Iterable[Row], deed: Callable[[Row], object]) -> None:
     """Apply a domain function to each selected row, and report what it refuses."""
-    done = 0
+    done = []
     for row in rows:
         try:
             deed(row)
-            done += 1
+            done.append(str(row))
         except (Refusal, PermissionDenied) as refusal:
             messages.error(request, f"{row}: {refusal}")
     if done:
-        messages.success(request, f"Done for {counted(done, 'row')}.")
+        messages.success(request, f"Done for {listing(done)}.")
 
 
 def console_link(name: str, *arguments: object) -> str:

@@ -151,7 +151,7 @@ class SubmissionViewSet(GenericViewSet[Submission]):
     @extend_schema(request=inputs.FinalSerializer, responses=DONE)
     @action(["post"], detail=True)
     def final(self, request: Request, pk: str) -> Response:
-        """Choose a submission for a competition's private ranking, or take that back."""
+        """Choose a submission for a competition's final ranking, or take that back."""
         submission, fields = self._own(pk), valid(inputs.FinalSerializer, request).validated_data
         finals.choose(by=user_of(request), submission=submission, final=fields["final"])
         return self._show(submission)

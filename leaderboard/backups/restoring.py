@@ -36,20 +36,16 @@ def restore(path: Path) -> None:
             if member.startswith(FILES):
                 _put_file(archive, member)
         _require_empty_site()  # The files may have taken long
-        if is_created():
+        if MigrationRecorder(connection).has_table():
             _drop_tables()
         _load(archive, migrations)
     call_command("migrate", verbosity=0)
     cache.clear()  # Pages are cached by revision, and the archive's revisions may be older
 
 
-def is_created() -> bool:
-    return MigrationRecorder(connection).has_table()
-
-
 def _require_empty_site() -> None:
     """A first start leaves the built-in benchmarks, and an owner who has not logged in yet."""
-    if not is_created():
+    if not MigrationRecorder(connection).has_table():
         return
     of_a_first_start: dict[type[Model], dict[str, object]] = {
         Benchmark: {"built_in": True},

@@ -3,7 +3,8 @@ from pathlib import Path
 import click
 
 from leaderboard.cli.site import open_site
-from scoring.benchmarks.definition import parse_definition, read_source
+from scoring.benchmarks import read_source
+from scoring.benchmarks.definition import parse_definition
 from scoring.errors import counted
 
 

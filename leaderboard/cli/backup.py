@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from leaderboard.cli.site import open_site
+from leaderboard.cli.site import open_site, require_site
 from scoring.errors import counted
 from scoring.files.limits import size_text
 
@@ -11,6 +11,7 @@ from scoring.files.limits import size_text
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 def command(file: Path) -> None:
     """Write the database, gold and uploads to one archive. The site can go on running."""
+    require_site()  # Or an empty archive would replace a good one
     open_site()
     from leaderboard.backups.writing import back_up
 

@@ -12,7 +12,7 @@ from leaderboard.cli import scoring_options
 from leaderboard.cli.progress import progress_bar
 from leaderboard.cli.scoring_options import FILE, explained
 from scoring import comparison, uncertainty
-from scoring.benchmarks import find_definition, read_task
+from scoring.benchmarks import find_source, read_task
 from scoring.benchmarks.definition import parse_definition
 from scoring.comparison import Seed
 from scoring.errors import Refusal, counted, shown
@@ -53,7 +53,7 @@ def command(
             gold = load_gold(replace(task, range=scale or task.range), gold_path, progress=advance)
         if gold.clusters < 2:
             raise Refusal(f"A test needs two clusters or more, and {gold_path.name} has one.")
-        definition = parse_definition(find_definition(benchmark).read_text("utf-8"))
+        definition = parse_definition(find_source(benchmark))
         read = partial(read_predictions, gold, read_as=read_as, threshold=threshold)
         warnings: list[str] = []
         seeds = {"a": _seeds(gold, a, read, warnings), "b": _seeds(gold, b, read, warnings)}

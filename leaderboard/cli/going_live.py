@@ -72,7 +72,7 @@ def _switch(test_set: TestSet) -> None:
         raise Refusal(f"Interrupted. The site's worker will take {test_set} live.") from None
     if test_set.tracks.exclude(test_set=test_set).exists():
         failed = test_set.jobs.filter(failed=True)
-        cause = "it was unstaged or replaced meanwhile."
+        cause = "an organiser called the switch off, or replaced it, meanwhile."
         if job := failed.first():
             cause = (
                 f"{counted(failed.count(), 'job')} failed ({job.last_error}). Requeue or drop "

@@ -37,9 +37,8 @@ def _report(prepared: Prepared, out: Path) -> None:
         click.echo("The source has no test labels, so there is no gold.")
         return
     click.echo(f"Gold: {prepared.gold}. Keep it private. To make it a site's test set:")
-    click.echo(
-        "  " + shlex.join(["polyboard", "import-gold", manifest.benchmark, str(prepared.gold)])
-    )
+    words = ["polyboard", "import-gold", manifest.benchmark, str(prepared.gold)]
+    click.echo(f"  {shlex.join(words)}\nAdd --labels public if anyone can get the source's labels.")
 
 
 command = click.Group(

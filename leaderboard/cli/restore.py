@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from leaderboard.cli.site import migrate, migration_lock, set_up
+from leaderboard.cli.site import is_created, migrate, migration_lock, set_up
 from scoring.errors import counted
 
 
@@ -11,7 +11,7 @@ from scoring.errors import counted
 def command(file: Path) -> None:
     """Fill an empty site from a backup, on SQLite or PostgreSQL alike."""
     set_up()
-    from leaderboard.backups.restoring import is_created, restore
+    from leaderboard.backups.restoring import restore
     from leaderboard.models import Submission, User
 
     with migration_lock():

@@ -36,7 +36,7 @@ def command(demo: bool, host: str, port: int, no_worker: bool) -> None:
     if host not in LOOPBACK and not os.environ.get("POLYBOARD_URL"):
         os.environ.setdefault("POLYBOARD_HOSTS", "*")
     listener = _listen(host, port)
-    open_site()
+    open_site(expected=False)
     storage.clear_local_leftovers()
     with nullcontext() if no_worker else _worker():
         from leaderboard import server

@@ -12,10 +12,12 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import OperationalError, connection
 from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 
 from leaderboard.storage import StorageUnavailable
 
 MIGRATION_LOCK = int.from_bytes(b"polybord")
+_ELSEWHERE = "If yours is elsewhere, set POLYBOARD_DATA to its folder."
 
 
 def set_up() -> None:
@@ -28,11 +30,31 @@ def set_up() -> None:
     click.get_current_context().with_resource(_outages_in_words())
 
 
-def open_site() -> None:
-    """Set Django up, and create or migrate the database. Models can be imported after this."""
+def open_site(*, expected: bool = True) -> None:
+    """Set Django up, and create or migrate the database. Models can be imported after this.
+
+    Where a site is `expected`, making a new one is told: the user may be in the wrong folder.
+    """
     set_up()
     with migration_lock():
+        if expected and not is_created():
+            click.echo(f"Making a new site in {_place()}. {_ELSEWHERE}", err=True)
         migrate()
+
+
+def require_site() -> None:
+    """Set Django up for a command that would mislead if it ran on a new, empty site."""
+    set_up()
+    if not is_created():
+        raise click.ClickException(f"There is no site in {_place()}. {_ELSEWHERE}")
+
+
+def is_created() -> bool:
+    return MigrationRecorder(connection).has_table()
+
+
+def _place() -> str:
+    return str(settings.DATA_DIR) if connection.vendor == "sqlite" else "DATABASE_URL"
 
 
 def migrate() -> None:

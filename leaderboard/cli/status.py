@@ -3,7 +3,7 @@ import socket
 
 import click
 
-from leaderboard.cli.site import set_up
+from leaderboard.cli.site import require_site, set_up
 
 
 @click.command()
@@ -25,4 +25,5 @@ def command(role: str | None) -> None:
     report = readiness.report()
     click.echo(json.dumps(report, indent=2))
     if not report["ready"]:
+        require_site()
         raise click.ClickException("The site is not ready.")

@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from leaderboard.models.accounts import User, new_secret
+from scoring.benchmarks import track_name
 from scoring.benchmarks.definition import Definition, parse_definition
 from scoring.task import Task
 
@@ -88,7 +89,7 @@ class TestSet(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"version {self.version}" if self.version else f"draft {self.pk}"
+        return f"version {self.version}" if self.version else "draft"
 
     @property
     def task(self) -> Task:
@@ -117,4 +118,4 @@ class Track(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.language}, {self.setting}"
+        return track_name(self.setting, self.language)

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from leaderboard.models.benchmarks import Benchmark
 from leaderboard.models.submissions import Submission
+from scoring.benchmarks import track_name
 
 
 def _refuse_change(*_: Any, **__: Any) -> NoReturn:
@@ -112,4 +113,4 @@ class SnapshotTable(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.language}, {self.setting}"
+        return track_name(self.setting, self.language)

@@ -2,6 +2,7 @@ from django.db import models
 
 from leaderboard.models.benchmarks import Benchmark, TestSet
 from leaderboard.models.submissions import Run, Submission
+from scoring.benchmarks import track_name
 
 
 class Score(models.Model):
@@ -44,7 +45,7 @@ class Table(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.language}, {self.setting}"
+        return track_name(self.setting, self.language)
 
 
 class Standing(models.Model):

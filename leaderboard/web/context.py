@@ -15,6 +15,7 @@ def site(request: HttpRequest) -> dict[str, Any]:
         "site_benchmarks": Benchmark.objects.all(),
         "site_is_generated": TestSet.objects.filter(generated=True).exists,
         "site_takes_sign_ups": accounts.takes_sign_ups(),
+        "site_approves_sign_ups": accounts.approves_sign_ups(),
         "site_sends_mail": settings.MAIL_IS_CONFIGURED,
         "viewer_organises": lambda: disclosure.organised_by(viewer).exists(),
     }

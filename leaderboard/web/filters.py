@@ -41,8 +41,7 @@ def get(mapping: dict[Any, Any], key: Any) -> Any:
 @register.filter
 def instant(moment: datetime) -> str:
     """A moment in UTC, which the browser then shows in the reader's own time zone."""
-    moment = moment.astimezone(UTC)
-    text = f"{moment.day} {moment:%b %Y, %H:%M} UTC"
+    moment, text = moment.astimezone(UTC), notation.instant_text(moment)
     return format_html('<time datetime="{}" data-local>{}</time>', moment.isoformat(), text)
 
 

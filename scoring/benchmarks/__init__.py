@@ -1,11 +1,19 @@
 """Finds a benchmark's definition, and reads the part of it that scoring needs."""
 
+import codecs
 import tomllib
 from pathlib import Path
-from typing import Any, get_args
+from typing import IO, Any, get_args
 
 from scoring.errors import Refusal
 from scoring.task import Kind, Task, is_range
+
+MOST_BYTES = 1024**2
+DEFAULT_SETTING = "default"  # Of a benchmark that names none
+
+
+def track_name(setting: str, language: str) -> str:
+    return language if setting == DEFAULT_SETTING else f"{language}, {setting}"
 
 
 def built_in() -> dict[str, Path]:
@@ -24,11 +32,28 @@ def find_definition(name_or_path: str | Path) -> Path:
     return path
 
 
+def read_source(file: IO[bytes]) -> str:
+    """The text of a definition's file, however an editor saved it."""
+    data = file.read(MOST_BYTES + 1)
+    if len(data) > MOST_BYTES:
+        raise Refusal("This file is over 1 MB, so it is no definition. Choose the TOML file.")
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return data.decode("utf-16" if wide else "utf-8-sig").replace("\r\n", "\n")
+    except UnicodeDecodeError:
+        raise Refusal("The definition is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def find_source(name_or_path: str | Path) -> str:
+    with find_definition(name_or_path).open("rb") as file:
+        return read_source(file)
+
+
 def read_task(name_or_path: str | Path) -> Task:
     """Read the `[task]` table alone, which keeps `polyboard score` quick to start."""
     path = find_definition(name_or_path)
     try:
-        return _task(tomllib.loads(path.read_text("utf-8-sig")).get("task"))
+        return _task(tomllib.loads(find_source(path)).get("task"))
     except (OSError, ValueError) as error:
         raise Refusal(f"{path.name} is not a benchmark definition: {error}.") from None
 

@@ -1,21 +1,20 @@
 """The TOML format that defines a benchmark."""
 
-import codecs
 import tomllib
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from typing import IO, Annotated, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
+from scoring.benchmarks import DEFAULT_SETTING
 from scoring.errors import Refusal
 from scoring.metrics import Metric, metrics_of
 from scoring.task import Task, is_range
 
 ALL_LANGUAGES = "all"
-MOST_BYTES = 1024**2
 
 _SLUG = r"^[a-z0-9]+(-[a-z0-9]+)*$"
 _KEY = r"^[a-z][a-z0-9]*(_[a-z0-9]+)*$"
@@ -118,7 +117,7 @@ class Definition(Part):
     citation: Citation | None = None
     languages: Annotated[tuple[Language, ...], Field(min_length=1, max_length=500)]
     settings: Annotated[tuple[Setting, ...], Field(min_length=1, max_length=50)] = (
-        Setting(slug="default", title="Default"),
+        Setting(slug=DEFAULT_SETTING, title="Default"),
     )
     abbreviations: dict[Slug, tuple[Slug, ...]] = {}  # Of settings and facets, in file paths
     declarations: tuple[Declaration, ...] = ()
@@ -250,18 +249,6 @@ def parse_definition(source: str) -> Definition:
         # A list whose only item is wrong also counts as too short, which would only confuse.
         errors = [e for e in error.errors() if e["type"] != "too_short" or not e["input"]]
         raise Refusal(*map(_describe, errors)) from None
-
-
-def read_source(file: IO[bytes]) -> str:
-    """The text of a definition's file, however an editor saved it."""
-    data = file.read(MOST_BYTES + 1)
-    if len(data) > MOST_BYTES:
-        raise Refusal("This file is over 1 MB, so it is no definition. Choose the TOML file.")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return data.decode("utf-16" if wide else "utf-8-sig").replace("\r\n", "\n")
-    except UnicodeDecodeError:
-        raise Refusal("The definition is not UTF-8 text. Save it as UTF-8.") from None
 
 
 def _describe(error: ErrorDetails) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
+from scoring.benchmarks import track_name
 from scoring.benchmarks.definition import Definition, Language, Setting
 from scoring.errors import Refusal
 
@@ -31,7 +32,7 @@ class Cell:
     seed: int
 
     def __str__(self) -> str:
-        return f"{self.language}, {self.setting}, seed {self.seed}"
+        return f"{track_name(self.setting, self.language)}, seed {self.seed}"
 
 
 def place(
@@ -59,6 +60,12 @@ def place(
     named_seed = _seed_in(parts, loose if names_track or seed is None else [])
     seed = next(each for each in (named_seed, seed, DEFAULT_SEED) if each is not None)
     return Cell(setting, language, seed)
+
+
+def setting_named(definition: Definition, name: str) -> str:
+    """The slug of a setting, given in any spelling that a path may use."""
+    first, *others = _settings_in(definition, [_phrases(name)])
+    return definition.setting(name).slug if others or len(definition.settings) == 1 else first.slug
 
 
 def _phrases(text: str) -> set[str]:
@@ -102,8 +109,9 @@ def _language_in(definition: Definition, path: str, phrases: list[set[str]]) -> 
 def _lone_language(definition: Definition, path: str) -> str:
     first, *others = definition.languages
     if others:
+        codes = ", ".join(each.code for each in definition.languages)
         raise Refusal(
-            f"{path} fits no track: it names no language. "
+            f"{path} fits no track: it names no language of {codes}. "
             f"Choose one, or put its code in the path, as in {_example(definition)}."
         )
     return first.code

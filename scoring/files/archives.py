@@ -4,6 +4,7 @@ A member's name is only ever a key into the directory, never a path on disk.
 """
 
 import io
+import re
 import struct
 import zipfile
 import zlib
@@ -26,6 +27,11 @@ DAMAGE = (
     zlib.error,
 )
 _JUNK = {"__macosx", "thumbs.db", "desktop.ini"}
+_BY_PRODUCT = re.compile(
+    r"(\.(log|err|ya?ml|toml|ini|cfg|py|sh|ipynb|md|pdf|png|ckpt|safetensors)"
+    r"|\b(slurm-\d+|nohup)\.out|\b(config|args|hparams)\.json)$|\bevents\.out\.tfevents",
+    re.IGNORECASE,
+)
 # Listing a zip within a zip means reading through it. Beyond this much, each counts as one file.
 _MOST_LOOKED_INTO = GB
 
@@ -165,6 +171,11 @@ def is_junk(member: str) -> bool:
     hidden = any(part.startswith(".") and part not in (".", "..") for part in parts)
     aside = not parts[-1] or parts[-1].startswith(("readme", "~$"))
     return hidden or aside or not _JUNK.isdisjoint(parts)
+
+
+def is_by_product(path: str) -> bool:
+    """Whether its name is that of a log, a config or the like. Such a file yields to any other."""
+    return bool(_BY_PRODUCT.search(path))
 
 
 class _Guarded:

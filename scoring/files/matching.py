@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from scoring.arrays import Array, distinct
-from scoring.errors import Origin, Problems, Refusal, counted, shown
+from scoring.errors import LISTED, Origin, Problems, Refusal, counted, shown
 from scoring.files.ids import Ids
 from scoring.kinds import Labels
 
@@ -80,13 +80,14 @@ def choose(
 
 
 def note_missing(gold: Labels, rows: Rows, missing: Array) -> None:
-    rows.problems.extend(
-        len(missing),
-        (
-            f"{rows.origin.name}: id {shown(gold.ids.text(row))} is missing ({len(missing):,} of "
-            f"{np.count_nonzero(gold.counted):,} in all). Every item needs a prediction."
-            for row in missing
-        ),
+    if not len(missing):
+        return
+    ids = ", ".join(shown(gold.ids.text(row)) for row in missing[:LISTED])
+    rest = f" and {len(missing) - LISTED:,} more" * (len(missing) > LISTED)
+    subject = f"id {ids} is" if len(missing) == 1 else f"ids {ids}{rest} are"
+    rows.problems.add(
+        f"{rows.origin.name}: {subject} missing ({len(missing):,} of "
+        f"{np.count_nonzero(gold.counted):,} in all). Every item needs a prediction."
     )
 
 

@@ -8,6 +8,7 @@ from scoring.files.tables import Row, Table
 
 _RESAVE = "Save the values as CSV, JSON or plain text."
 _REPACK = "Use zip or gzip."
+_CANDIDATES = re.compile(r"N\d+(-[01])?( N\d+(-[01])?)+")
 _SIGNS = (
     (
         rb"version https://git-lfs",
@@ -53,6 +54,15 @@ def refuse_if_news(table: Table) -> None:
         raise Refusal(
             f"{table.origin.name} looks like a news file: it has articles and their titles. "
             "Labels are in behaviors.tsv, and predictions are what a model writes."
+        )
+
+
+def refuse_if_behaviors(table: Table) -> None:
+    last_cells = (text_of(row[-1]) for row in table.sample if row)
+    if sum(bool(_CANDIDATES.fullmatch(cell)) for cell in last_cells) > len(table.sample) / 2:
+        raise Refusal(
+            f"{table.origin.name} lists candidate articles, as MIND's behaviors.tsv does. "
+            "It belongs to a ranking benchmark, and this is none."
         )
 
 

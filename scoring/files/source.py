@@ -113,7 +113,8 @@ def _unpack(source: Source, member: str | None, stack: ExitStack) -> None:
 
 
 def _only_member(source: Source, archive: ZipFile) -> str:
-    member, *others = archives.data_members(archive, source.name, source.limits)
+    members = archives.data_members(archive, source.name, source.limits)
+    member, *others = [each for each in members if not archives.is_by_product(each)] or members
     if others:
         raise Refusal(
             f"{source.name} holds several files where one is expected: "

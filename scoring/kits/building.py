@@ -8,7 +8,7 @@ from string import Template
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from scoring.benchmarks import find_definition
+from scoring.benchmarks import find_source
 from scoring.benchmarks.definition import parse_definition
 from scoring.errors import Refusal, listing, shown
 from scoring.files.ids import Ids
@@ -33,7 +33,7 @@ def prepare(kit: Kit, out: Path, options: Mapping[str, Any], progress: Progress)
     for side in (layout.PUBLIC, layout.PRIVATE):
         if (out / side).exists():
             raise Refusal(f"{out / side} exists already. Remove it, or choose another --out.")
-    definition = parse_definition(find_definition(kit.benchmark).read_text("utf-8"))
+    definition = parse_definition(find_source(kit.benchmark))
     with _staged(out) as folder:
         draft = Draft(folder, definition, progress)
         contents = kit.build(draft, **options)

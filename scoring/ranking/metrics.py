@@ -59,9 +59,10 @@ METRICS = (
     ),
 )
 _AT_CHANCE = (
-    "The result is at or below chance. The classic cause is writing argsort (candidate indexes, "
-    "best first) where each candidate's rank is due: if so, declare the file as an order. Another "
-    "is inverted scores, such as distances: higher must be better."
+    "The result is not clearly above chance. The values were read as {}. The classic cause is "
+    "writing argsort (candidate indexes, best first) where each candidate's rank is due: if so, "
+    "declare the file as an order. Another is inverted scores, such as distances or ranks: a "
+    "higher score must be better."
 )
 
 
@@ -76,7 +77,8 @@ def measure(gold: Gold, predictions: Predictions, share: Share, intervals: bool)
     metrics["auc_pooled"] = None if scores is None else _pooled_auc(gold.labels, scores, share.rows)
     own = [metric.key for metric in METRICS if intervals and not metric.variant]
     leave_out = {key: share.means_without(each[key]) for key in own}
-    return Measures(metrics, leave_out, (_AT_CHANCE,) * _is_at_chance(each["auc_mind"]))
+    hint = _AT_CHANCE.format(predictions.options.removeprefix("as:"))
+    return Measures(metrics, leave_out, (hint,) * _is_at_chance(each["auc_mind"]))
 
 
 def _in_batches(

@@ -47,7 +47,8 @@ def flaws(gold: Gold) -> Iterator[str]:
     if outside := int(np.count_nonzero((scores < low) | (scores > high))):
         yield (
             f"The test set has {counted(outside, 'score')} outside the declared range, {low:g} to "
-            f"{high:g}. Declare the true range, so that participants know the scale."
+            f"{high:g}. Give the true range when you import it (--range LOW HIGH), so that "
+            "participants know the scale."
         )
     if follows_position(scores):
         yield (

@@ -21,12 +21,14 @@ METRICS = (
         "Kendall's rank correlation (tau-b): how far the predicted and the true scores put the "
         "pairs in the same order, from −1 to 1. It does not depend on the scale. Constant "
         "predictions have none, and rank last.",
+        lowest=-1,
     ),
     Metric(
         "mae",
         "MAE",
         "The mean absolute difference between the predicted and the true score. Lower is better.",
         higher_is_better=False,
+        highest=None,
     ),
     Metric(
         "mae_per_n",
@@ -34,6 +36,7 @@ METRICS = (
         "MAE divided once more by the number of pairs, as the benchmark's recipe has it. It orders "
         "systems just as MAE does.",
         higher_is_better=False,
+        highest=None,
         per_item_of="mae",
     ),
 )

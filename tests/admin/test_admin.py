@@ -22,9 +22,9 @@ def admin(client, owner):
     return client
 
 
-def run(admin, action, *rows, address=USERS):
+def run(admin, action, *rows, address=USERS, **fields):
     selection = {"action": action, "_selected_action": [row.pk for row in rows]}
-    return admin.post(address, selection, follow=True).text
+    return admin.post(address, selection | fields, follow=True).text
 
 
 def add_two_factor(user):
@@ -100,11 +100,16 @@ def test_a_reset_password_is_shown_once_and_the_two_factor_stays(admin, organise
     assert logged("reset password") == logged("remove two-factor login") == [("owner", "organiser")]
 
 
-def test_the_owner_hands_the_site_over(admin, rival):
-    run(admin, "make_owner", rival)
+def test_the_owner_hands_the_site_over(admin, owner, rival):
+    assert "download every benchmark" in run(admin, "make_owner", rival)
+    assert logged("make owner") == [], "it asks first"
+    run(admin, "make_owner", rival, sure="yes")
     admin.force_login(rival)
-    assert admin.get("/admin/").status_code == 200
+    assert "Another owner must do this" in run(admin, "remove_owner", owner, rival)
     assert logged("make owner") == [("owner", "rival")]
+    assert logged("remove owner") == [("rival", "owner")]
+    admin.force_login(owner)
+    assert admin.get(USERS, follow=True).status_code == 403
 
 
 def test_requeueing_in_the_admin_is_logged(admin, similarity, participant):

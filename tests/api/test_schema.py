@@ -52,7 +52,8 @@ def test_no_request_gets_a_server_error_or_an_undocumented_reply(ranking, partic
     monkeypatch.setattr(UserRateThrottle, "THROTTLE_RATES", {"user": None})
     submission = submit(participant, ranking, {SWH: GOOD, FIN: CUT_SHORT})
     headers = {"Authorization": f"Token {accounts.issue_token(user=participant, name='Test')}"}
-    names = {"benchmark": "xmind", "slug": "xmind", "setting": ZERO_SHOT, "language": "swh"}
+    headers["Accept-Encoding"] = "identity"  # Schemathesis's WSGI client cannot inflate
+    names = {"benchmark": "xmind", "setting": ZERO_SHOT, "language": "swh"}
     ids = {"submissions": submission.pk, "teams": submission.team_id}
     statuses = set()
 

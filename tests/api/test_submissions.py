@@ -215,3 +215,12 @@ def test_a_team_is_started_joined_and_left(api, rival):
     assert guest.get(route).json()["members"] == ["rival"]
     assert guest.post(f"{route}remove/", {"username": "rival"}).status_code == 204
     assert guest.get(route).status_code == 404
+
+
+def test_the_slips_of_a_curl_user_are_named(api, ranking):
+    fields = {"benchmark": "xmind", "name": "A", "file": "prediction.txt"}
+    assert "file: This is text, not a file. With curl, put @" in api.post(URL, fields).text
+    assert "ends in a slash" in api.post(URL.rstrip("/"), fields).json()["errors"][0]
+    assert api.get("/api/v1/benchmarks?page=1")["Location"] == "/api/v1/benchmarks/?page=1"
+    bearer = Client(headers={"Authorization": "Bearer x"}).get(URL)
+    assert "Authorization: Token" in bearer.json()["errors"][0]

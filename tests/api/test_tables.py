@@ -83,7 +83,7 @@ def test_an_alias_names_its_table(client, db, path, language):
         (f"{SWAHILI_JSON}?declared.size=1", 400, "declared: “size”"),
         (f"{SWAHILI_JSON}?share=private&format=csv", 404, "no final ranking"),
         ("/api/v1/benchmarks/xmind/few-shot-bilingual/eng/", 404, "no table for eng"),
-        ("/api/v1/benchmarks/xmind/nothing/all/", 404, "no table for all"),
+        ("/api/v1/benchmarks/xmind/nothing/all/", 404, "has no setting"),
     ],
 )
 def test_a_wrong_address_names_its_cause(client, db, address, status, cause):

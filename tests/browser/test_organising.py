@@ -93,7 +93,7 @@ def test_from_definition_to_snapshot(browser, site):
 
         press(page, "Log", "link")
         actions = page.locator("tbody th").all_inner_texts()
-        gold = ["Switch gold", "Stage gold", "Import gold"]
+        gold = ["Switch gold", "Start rescoring", "Import gold"]
         assert actions[:9] == ["Freeze snapshot", "Reveal", "Set schedule", *gold, *gold]
         assert complaints == []
 
@@ -140,7 +140,7 @@ def set_a_past_deadline(page):
 
 def reveal(page):
     page.get_by_label("I know that this is for good").check()
-    press(page, "Reveal the private ranking")
+    press(page, "Reveal the final ranking")
     see(page, "It was revealed")
     press(page, "See the final ranking", "link")
     page.wait_for_url("**share=private")

@@ -78,7 +78,8 @@ def test_a_table_is_sorted_filtered_exported_and_compared_without_javascript(
             box.check()
         page.get_by_role("button", name="Compare two picks").click()
         assert f"a={entries[1].pk}&b={entries[0].pk}" in page.url
-        assert page.locator(".verdict h2").inner_text() == f"{HEBREW} is better than Alpha"
+        verdict = page.locator(".verdict h2").inner_text()
+        assert verdict == f"{HEBREW} and Alpha are too close to call in Swahili"
         assert page.locator(".forest circle").count() == 17
 
 

@@ -44,7 +44,7 @@ def test_it_gives_the_same_test_as_the_site(arguments, ranking, participant):
     offline = report(arguments("xmind", RANKING, STRONG, close))["metrics"]
     assert list(offline) == ["auc", "mrr", "ndcg@5", "ndcg@10"]
     for metric in ranking.definition.metrics[:4]:
-        online, test = comparisons.compare(*entries, metric).headline, offline[metric.key]
+        online, test = comparisons.compare(*entries, metric).headline(""), offline[metric.key]
         found = online.difference
         assert (found.mean, found.low, found.high, float(online.p)) == tuple(
             round(test[name], 4) for name in ("difference", "low", "high", "p")

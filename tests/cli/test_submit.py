@@ -1,6 +1,7 @@
 """`polyboard submit` against a real site."""
 
 import json
+import re
 import socket
 
 import httpx
@@ -107,6 +108,18 @@ def test_a_question_is_answered_without_a_new_upload(submit, tmp_path):
     answered = submit(folder, "--add-to", json.loads(asked.stdout)["id"], "--as", "ranks")
     assert (answered.exit_code, "Sending" in answered.stderr) == (0, False)
     assert "1 valid: " in answered.stdout
+
+
+def test_an_answer_leaves_a_mended_file_of_scores_alone(site, submit, tmp_path):
+    token = ["--token", site.add_user("answers")[1]]
+    stray = {"rest.zip": zipped({"tam_zs_mono.txt": OTHER, "en/seed1.txt": GOOD})}
+    folder = write(tmp_path, {SWH: entries.from_zero(GOOD), FIN: CUT_SHORT} | stray)
+    asked = json.loads(submit(folder, "--name", "Zero", "--json", *token).stdout)
+    write(folder, {FIN: re.sub(rb"(?<=[\[,])(\d+)", rb"-\1.5", GOOD)})
+    done = submit(folder, "--add-to", asked["id"], "--as", "ranks", "--json", *token)
+    aucs = {run["language"]: run["metrics"]["auc"] for run in json.loads(done.stdout)["runs"]}
+    assert aucs["fin"] == aucs["swh"] > 0.6
+    assert "rest.zip/en/seed1.txt fits no track: it names no language of swh," in done.stderr
 
 
 def test_strays_and_rivals_are_named_and_sink_no_other_file(submit, tmp_path):

@@ -23,7 +23,6 @@ def test_the_librarys_examples_score_and_write(tmp_path, monkeypatch):
         clicks[impression] = [float(candidate[-1]) for candidate in shown.split()]
     names = {
         "scores": clicks,
-        "impression_ids": list(clicks),
         "sentences": CLASSIFICATION.truth,
         "classifier": lambda truth: [{"label": f"LABEL_{x}", "score": 0.9} for x in truth],
     }

@@ -1,4 +1,4 @@
-"""Final submissions, and the reveal of the private ranking."""
+"""Final submissions, and the reveal of the final ranking."""
 
 from datetime import timedelta
 
@@ -62,7 +62,7 @@ def test_only_what_stands_in_the_tables_can_be_final(contest, participant):
 
 def test_without_a_private_share_there_are_no_finals(similarity, participant):
     assert not finals.takes_finals(similarity)
-    with pytest.raises(Refusal, match="no private ranking"):
+    with pytest.raises(Refusal, match="no final ranking"):
         finals.choose(
             by=participant, submission=submit_pairs(participant, similarity, "A", 1), final=True
         )
@@ -83,7 +83,7 @@ def test_the_reveal_ranks_choices_defaults_and_baselines(contest, participant, r
     baseline = submit_pairs(rival, contest, "Baseline", -1)
     moderation.mark(by=organiser, submission=baseline, baseline=True, verified=False)
     foreseen = moves.of_reveal(by=organiser, benchmark=contest, table=("default", "heb"))
-    assert logged("preview private ranking") == [("organiser", "heb, default")]
+    assert logged("preview final ranking") == [("organiser", "heb")]
     assert not Standing.objects.filter(table__private=True).exists()
 
     reveal(contest, organiser)
@@ -124,7 +124,7 @@ def test_the_reveal_waits_for_the_deadline_and_for_staged_gold(contest):
     with pytest.raises(Refusal, match="has not closed yet"):
         finals.reveal(by=None, benchmark=contest)
     switching.stage(by=None, test_set=read_gold(PAIRS, REVERSED.gold()), switch_when_ready=False)
-    with pytest.raises(Refusal, match="is staged"):
+    with pytest.raises(Refusal, match="awaits a switch"):
         reveal(contest)
 
 

@@ -23,7 +23,7 @@ def test_a_user_enters_with_one_team_and_rejected_files_bind_nobody(ranking, par
     submit(participant, ranking, {SWH: GOOD}, team=lab)
     assert upload(participant, ranking, {SWH: GOOD}).team == lab
     teams.remove_member(by=participant, team=lab, member=participant)
-    with pytest.raises(Refusal, match="The lab, which you have left, and may enter with one only"):
+    with pytest.raises(Refusal, match=r"The lab, and may enter with one only\. You have left it"):
         upload(participant, ranking, {SWH: GOOD}, team=teams.personal_team(participant))
 
 
@@ -103,5 +103,5 @@ def test_a_removed_member_loses_sight_of_the_teams_quota(ranking, participant, r
 
     assert teams.default_team(rival, ranking) == rival.personal_team
     assert upload(rival, ranking, {SWH: GOOD}, check_only=True).team == rival.personal_team
-    with pytest.raises(Refusal, match="which you have left"):
+    with pytest.raises(Refusal, match="You have left it"):
         upload(rival, ranking, {SWH: GOOD})

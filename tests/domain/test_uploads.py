@@ -16,9 +16,11 @@ from leaderboard.domain.entries import (
 )
 from leaderboard.models import Benchmark, Score, Standing, Submission, Upload
 from scoring.errors import Refusal
+from tests.support import builders
 from tests.support.builders import CLASSIFICATION, delivery, drain, submit, upload
 from tests.support.entries import CUT_SHORT, FIN, GOOD, OTHER, SWH, from_zero
 from tests.support.files import zipped
+from tests.support.xmind import ZERO_SHOT
 
 
 def add(user, submission, files, **fields):
@@ -106,7 +108,7 @@ def test_a_check_cannot_be_entered_after_the_deadline(ranking, participant):
 
 def test_an_answered_file_scores_as_the_clean_one(ranking, participant):
     submission = submit(participant, ranking, {SWH: GOOD, FIN: from_zero(GOOD)})
-    assert report(submission).questions == {"as": 1}
+    assert [run.language for run in report(submission).questions["as"]] == ["fin"]
     with pytest.raises(Refusal, match="waits for that answer"):
         follow_ups.answer(by=participant, submission=submission, threshold=0.5)
     follow_ups.answer(by=participant, submission=submission, read_as="ranks")
@@ -118,7 +120,7 @@ def test_an_answered_file_scores_as_the_clean_one(ranking, participant):
 def test_probabilities_wait_for_a_threshold(classification, participant):
     lines = "".join(f"{0.1 + 0.8 * label}\n" for label in CLASSIFICATION.truth)
     submission = submit(participant, classification, {"p.txt": lines.encode()})
-    assert report(submission).questions == {"threshold": 1}
+    assert list(report(submission).questions) == ["threshold"]
     follow_ups.answer(by=participant, submission=submission, threshold=0.5)
     drain()
     assert report(submission).runs[0].metrics[classification.definition.primary.key] == 1
@@ -194,3 +196,15 @@ def test_a_verified_mark_lapses_with_new_claims_or_runs(ranking, participant):
 def test_a_name_is_text(ranking, participant, name):
     with pytest.raises(Refusal, match="name: Give 1 to 100 characters of text"):
         upload(participant, ranking, {SWH: GOOD}, name=name)
+
+
+def test_a_log_beside_a_file_is_passed_over_and_a_lone_one_is_read(ranking, participant):
+    files = {SWH: GOOD, f"{ZERO_SHOT}/swh/train.log": b"epoch 1", "config.yaml": b"lr: 1"}
+    entry = builders.submit(participant, ranking, {"entry.zip": zipped(files)})
+    assert [(run.member, run.status) for run in entry.runs.all()] == [(SWH, "scored")]
+    assert entry.errors == [
+        "entry.zip/config.yaml fits no track, and looks like no prediction file."
+    ]
+
+    lone = builders.submit(participant, ranking, {"swh.log": GOOD}, fields={"setting": "zs-mono"})
+    assert [str(run) for run in lone.runs.filter(status="scored")] == [f"swh, {ZERO_SHOT}, seed 1"]

@@ -341,6 +341,7 @@ PACKINGS = {
     "gzip": gzipped,
     "zip": lambda data: zipped(
         {"README.md": "#", "a/": "", "a/b/x": data, "__MACOSX/a/._x": "?", "a/.DS_Store": "?"}
+        | {"a/train.log": "epoch 1", "a/config.json": "{}"}
     ),
     "zip in zip": lambda data: zipped({"inner": zipped({"../../x": data})}),
     "gzip in zip": lambda data: zipped({"inner": gzipped(data)}),

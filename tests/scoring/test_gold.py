@@ -178,3 +178,16 @@ def test_a_benchmark_is_a_name_or_a_definition(file_of):
     for text, field in (("[task", "not a benchmark"), ('[task]\nkind = "x"', "task.kind")):
         with pytest.raises(Refusal, match=field):
             load_gold(file_of(text), definition)
+
+
+def test_another_tasks_file_or_a_systems_output_is_not_taken_for_gold(gold_of):
+    for task in (examples.SIMILARITY, examples.CLASSIFICATION):
+        with pytest.raises(Refusal, match="belongs to a ranking benchmark"):
+            gold_of(task, examples.behaviors())
+        output = gold_of(task, "id,prediction\na,1\nb,0\nc,0\n")
+        assert any("a system's output" in flaw for flaw in output.flaws())
+
+
+def test_a_definition_may_be_saved_as_utf_16(file_of):
+    definition = file_of('[task]\nkind = "similarity"\n'.encode("utf-16"))
+    assert load_gold(definition, file_of("id,score\na,1\nb,0\n")).items == 2

@@ -1,5 +1,7 @@
 """How rows find their place in the gold, and what is warned about."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -105,3 +107,11 @@ def test_constants_and_other_scales_warn(pairs, sentences):
     assert "constant" in score(sentences, [0] * 30).warnings[0]
     assert "MAE" in score(pairs, np.array(TRUE_SCORES) * 5).warnings[0]
     assert score(pairs, np.array(TRUE_SCORES) - 0.1).warnings == ()
+
+
+def test_missing_ids_are_one_problem(gold_of, scored):
+    gold = gold_of(examples.SIMILARITY, "id,score\n" + "".join(f"p{n},0.{n}\n" for n in range(25)))
+    with pytest.raises(Refusal) as refusal:
+        scored(gold, "id,prediction\np0,0.1\np1,0.2\np2,0.3\n")
+    [problem] = refusal.value.problems
+    assert re.search(r"ids p3, p4, .*, p22 and 2 more are missing \(22 of 25", problem)

@@ -72,3 +72,8 @@ def test_a_librarys_line_loses_what_looks_like_a_secret(lines):
     logging.getLogger("library").error("redis://:hunter2@127.0.0.1 refused %s", "ab12" * 12)
 
     assert lines()[0]["message"] == "redis://[hidden]@127.0.0.1 refused [hidden]"
+
+
+def test_a_wrong_host_is_logged_with_the_settings_that_mend_it(db, client, lines):
+    assert client.get("/", headers={"Host": "board.example.org"}).status_code == 400
+    assert any("POLYBOARD_HOSTS" in line["message"] for line in lines())

@@ -10,7 +10,7 @@ from django.core.files.base import ContentFile
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
-from leaderboard import services, storage
+from leaderboard import service_settings, storage
 from leaderboard.domain import orphans
 from leaderboard.models import Submission
 from tests.support.builders import grid, submit, upload
@@ -21,8 +21,8 @@ def bucket(s3, settings, monkeypatch):
     environment = s3.new_bucket()
     for name, value in environment.items():
         monkeypatch.setenv(name, value)
-    where = services.bucket(environment["POLYBOARD_S3_BUCKET"])
-    settings.STORAGES = services.storages(where, environment["POLYBOARD_S3_ENDPOINT"])
+    where = service_settings.bucket(environment["POLYBOARD_S3_BUCKET"])
+    settings.STORAGES = service_settings.storages(where, environment["POLYBOARD_S3_ENDPOINT"])
 
 
 @pytest.fixture(params=["folder", pytest.param("bucket", marks=pytest.mark.slow)])

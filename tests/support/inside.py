@@ -15,7 +15,7 @@ def main():
 
 @main.command()
 def migrate():
-    open_site()
+    open_site(expected=False)
     connection.close()  # SQLite then folds its journal into the one file
 
 
@@ -39,7 +39,7 @@ def writable():
 @click.argument("count", type=int)
 def contest(gold, count):
     """Load xMIND's gold. Print the tokens of new accounts, each with quota to spare."""
-    open_site()
+    open_site(expected=False)
     from leaderboard.domain.people import accounts, teams
     from leaderboard.models import QuotaGrant, User
     from tests.support.builders import load_gold

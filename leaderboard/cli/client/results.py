@@ -1,13 +1,15 @@
 """Waits for a submission, and words its results."""
 
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
 from leaderboard.cli.client.api import Api
 from leaderboard.cli.progress import progress_bar
-from scoring.errors import shown
+from scoring.benchmarks import track_name
+from scoring.errors import counted, shown
 
 PENDING = ("queued", "scoring")
 UNSCORED = ("rejected", "failed")
@@ -49,8 +51,13 @@ def table(submission: Json, metrics: list[Json]) -> str:
 
 def remarks(submission: Json, unrecorded: list[str]) -> Iterator[str]:
     """Warnings, then why files were not scored."""
+    warned = defaultdict(list)
     for run in submission["runs"]:
-        yield from (f"Warning, {_cell(run)}: {shown(each, 2000)}" for each in run["warnings"])
+        for warning in run["warnings"]:
+            warned[warning].append(run)
+    for warning, (first, *others) in warned.items():
+        more = f" and {counted(len(others), 'more run')}" * bool(others)
+        yield f"Warning, {_cell(first)}{more}: {shown(warning, 2000)}"
     for run in submission["runs"]:
         if run["errors"]:
             yield f"{run['status'].capitalize()}, {_cell(run)}:"
@@ -71,8 +78,7 @@ def has_faults(submission: Json) -> bool:
 
 
 def _cell(run: Json) -> str:
-    setting = "" if run["setting"] == "default" else f", {run['setting']}"
-    return shown(f"{run['language']}{setting}, seed {run['seed']}", 200)
+    return shown(f"{track_name(run['setting'], run['language'])}, seed {run['seed']}", 200)
 
 
 def _value(run: Json, metric: Json) -> str:

@@ -14,9 +14,9 @@ from django.utils import timezone
 
 from leaderboard.models import Benchmark, Track
 from scoring.benchmarks.definition import Definition
-from scoring.benchmarks.paths import MAX_SEED, Cell, place
+from scoring.benchmarks.paths import MAX_SEED, Cell, place, setting_named
 from scoring.errors import Refusal
-from scoring.files.archives import is_junk, list_members, open_zip, split_member
+from scoring.files.archives import is_by_product, is_junk, list_members, open_zip, split_member
 from scoring.files.limits import size_text
 from scoring.kinds import ReadAs
 
@@ -92,13 +92,18 @@ def sort(
     tracks = {(track.setting, track.language): track for track in benchmark.tracks.all()}
     cells: dict[Cell, list[Candidate]] = defaultdict(list)
     unplaced: dict[Candidate, Sequence[str]] = {}
-    for candidate in _candidates(delivery):
+    candidates = _candidates(delivery)
+    has_data = not all(is_by_product(each.path) for each in candidates)
+    for candidate in candidates:
+        is_aside = has_data and is_by_product(candidate.path)
         try:
             cell = cell_of(definition, delivery, candidate.path)
             _require_test_set(tracks[cell.setting, cell.language], candidate)
-            cells[cell].append(candidate)
+            if not is_aside:
+                cells[cell].append(candidate)
         except Refusal as refusal:
-            unplaced[candidate] = candidate.errors or refusal.problems
+            stray = [f"{candidate.path} fits no track, and looks like no prediction file."]
+            unplaced[candidate] = stray if is_aside else candidate.errors or refusal.problems
     placements = [
         Placement(
             candidate=candidates[0],
@@ -125,7 +130,7 @@ def _legible(path: str) -> str:
 def _given_track(definition: Definition, delivery: Delivery) -> dict[str, str]:
     return {
         "language": delivery.language and definition.language(delivery.language).code,
-        "setting": delivery.setting and definition.setting(delivery.setting).slug,
+        "setting": delivery.setting and setting_named(definition, delivery.setting),
     }
 
 

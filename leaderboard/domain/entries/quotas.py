@@ -15,6 +15,7 @@ from django.db.models import Count, Exists, OuterRef, Q, Sum
 from django.utils import timezone
 
 from leaderboard.models import Benchmark, QuotaGrant, Run, Submission, Team, Upload, User
+from scoring.benchmarks import track_name
 from scoring.errors import Refusal, counted
 from scoring.files.limits import size_text
 
@@ -78,9 +79,8 @@ def enforce_seeds(benchmark: Benchmark, tracks: Iterable[tuple[str, str]]) -> No
     limit = benchmark.definition.quota.seeds_per_track
     for (language, setting), seeds in Counter(tracks).items():
         if seeds > limit:
-            raise Refusal(
-                f"A track takes {limit} seeds, and {language}, {setting} would have {seeds}."
-            )
+            track = track_name(setting, language)
+            raise Refusal(f"A track takes {limit} seeds, and {track} would have {seeds}.")
 
 
 def enforce_checks(user: User) -> None:

@@ -13,6 +13,7 @@ from django.urls import reverse
 from leaderboard.domain import disclosure, queue
 from leaderboard.models import Benchmark, Job, Run, Score, Submission, Upload
 from leaderboard.models.jobs import JobQuerySet
+from scoring.benchmarks import track_name
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +33,10 @@ class RunReport:
     question: str = ""
     errors: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+
+    @property
+    def track(self) -> str:
+        return track_name(self.setting, self.language)
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ def stage(*, by: User | None, test_set: TestSet, switch_when_ready: bool) -> Non
             test_sets.number(test_set)
             # A switch that is on its way has planned without these tracks.
             test_set.jobs.filter(kind=Job.Kind.SWITCH).delete()
-            _log(by, test_set, "stage gold", f"{test_set}, {test_set.file_name}")
+            _log(by, test_set, "start rescoring", f"{test_set}, {test_set.file_name}")
         if switch_when_ready:
             switch(by=by, test_set=test_set)
         _advance(test_set)
@@ -46,7 +46,7 @@ def unstage(*, by: User | None, test_set: TestSet) -> None:
         test_set.jobs.filter(kind=Job.Kind.SWITCH).delete()
         test_set.staged_tracks.update(next_test_set=None)
         TestSet.objects.filter(pk=test_set.pk).update(switch_asked_by="")
-        _log(by, test_set, "unstage gold", str(test_set))
+        _log(by, test_set, "call switch off", str(test_set))
 
 
 def switch(*, by: User | None, test_set: TestSet) -> None:
@@ -128,7 +128,7 @@ def _require_stageable(test_set: TestSet, tracks: QuerySet[Track]) -> None:
 
 def _require_staged(test_set: TestSet) -> None:
     if not test_set.staged_tracks.exists():
-        raise Refusal(f"This test set, {test_set}, is not staged, so there is nothing to do.")
+        raise Refusal(f"This test set, {test_set}, awaits no switch, so there is nothing to do.")
 
 
 def _unscored_runs(test_set: TestSet) -> QuerySet[Run]:

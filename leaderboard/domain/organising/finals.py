@@ -41,7 +41,7 @@ def choose(*, by: User, submission: Submission, final: bool) -> None:
     disclosure.require_member(by, submission.team)
     with locked(submission.benchmark_id) as benchmark:
         if not takes_finals(benchmark):
-            why = "is over" if has_private_share(benchmark) else "has no private ranking"
+            why = "is over" if has_private_share(benchmark) else "has no final ranking"
             raise Refusal(f"{benchmark} {why}, so there are no final submissions to choose.")
         if final:
             _require_room_for(submission, benchmark)
@@ -72,20 +72,23 @@ def pick(benchmark: Benchmark) -> list[Submission]:
 
 
 def why_not_reveal(benchmark: Benchmark) -> str:
-    """The reason why the private ranking cannot be revealed now; empty if it can."""
+    """The reason why the final ranking cannot be revealed now; empty if it can."""
     if benchmark.revealed_at or schedule.reveal_is_asked(benchmark):
-        return "The private ranking has been revealed, or is about to be."
+        return "The final ranking has been revealed, or is about to be."
     if not has_private_share(benchmark):
         return "No live test set has a private share, so there is nothing to reveal."
     if not schedule.has_closed(benchmark):
         return "The benchmark has not closed yet. Set a closing time, and wait until it has passed."
-    if benchmark.tracks.exclude(next_test_set=None).exists():
-        return "A test set is staged. Switch to it, or unstage it, first."
+    if track := benchmark.tracks.exclude(next_test_set=None).first():
+        return (
+            f"The test set's {track.next_test_set} awaits a switch. Open it under Test sets, and "
+            "switch the tables or keep them as they are."
+        )
     return ""
 
 
 def reveal(*, by: User | None, benchmark: Benchmark) -> None:
-    """Have the private ranking published, for good, once every upload has been scored."""
+    """Have the final ranking published, for good, once every upload has been scored."""
     disclosure.require_organiser(by, benchmark)
     with locked(benchmark.pk) as current:
         if reason := why_not_reveal(current):

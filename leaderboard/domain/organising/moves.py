@@ -14,6 +14,7 @@ from leaderboard.domain.results import standings
 from leaderboard.domain.results.evidence import TableKey
 from leaderboard.models import Benchmark, Run, Score, Submission, TestSet, User
 from scoring import uncertainty
+from scoring.benchmarks import track_name
 from scoring.uncertainty import Sample
 
 # By submission, then by track, each distinct file's primary metric in the order of seeds.
@@ -65,8 +66,8 @@ def of_reveal(*, by: User, benchmark: Benchmark, table: TableKey) -> list[Move]:
     """The finals alone, each from its place in the whole public table."""
     disclosure.require_organiser(by, benchmark)
     if benchmark.revealed_at is None:
-        detail = ", ".join(reversed(table))
-        audit.record(by=by, benchmark=benchmark, action="preview private ranking", detail=detail)
+        detail = track_name(*table)
+        audit.record(by=by, benchmark=benchmark, action="preview final ranking", detail=detail)
     live, listed = _live_test_sets(benchmark, table), _listed(benchmark)
     picked = {each.pk for each in finals.pick(benchmark)} & set(listed)
     private = _places(benchmark, live, picked, private=True)

@@ -1,6 +1,6 @@
 """When a benchmark takes entries."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cache
 from zoneinfo import available_timezones
 
@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from leaderboard.domain import audit, disclosure
 from leaderboard.domain.locks import locked, mark_changed
+from leaderboard.domain.results.notation import instant_text
 from leaderboard.models import Benchmark, Job, User
 from scoring.errors import Refusal
 
@@ -38,7 +39,7 @@ def set_window(
         raise Refusal("The benchmark must open before it closes.")
     with locked(benchmark.pk) as current:
         if current.revealed_at or reveal_is_asked(current):
-            raise Refusal("The dates cannot change once the private ranking is being revealed.")
+            raise Refusal("The dates cannot change once the final ranking is being revealed.")
         current.opens_at, current.closes_at, current.time_zone = opens_at, closes_at, time_zone
         current.save(update_fields=["opens_at", "closes_at", "time_zone"])
         detail = f"opens: {_written(opens_at)}; closes: {_written(closes_at)}"
@@ -67,6 +68,8 @@ def phase(benchmark: Benchmark) -> str:
         return "revealed"
     if has_closed(benchmark):
         return "closed"
+    if not benchmark.tracks.exclude(test_set=None).exists():
+        return "no test set yet"
     return "not open yet" if why_closed(benchmark, timezone.now()) else "open"
 
 
@@ -79,4 +82,4 @@ def reveal_is_asked(benchmark: Benchmark) -> bool:
 
 
 def _written(instant: datetime | None) -> str:
-    return f"{instant.astimezone(UTC):%Y-%m-%d at %H:%M} UTC" if instant else "not set"
+    return instant_text(instant) if instant else "not set"

@@ -43,10 +43,14 @@ def takes_sign_ups() -> bool:
     return settings.SIGN_UP != "closed"
 
 
+def approves_sign_ups() -> bool:
+    return settings.SIGN_UP == "approval"
+
+
 @transaction.atomic
 def sign_up(user: User) -> None:
     """Store a new account. Where the site asks for approval, it cannot log in until then."""
-    user.awaiting_approval = settings.SIGN_UP == "approval"
+    user.awaiting_approval = approves_sign_ups()
     user.is_active = not user.awaiting_approval
     user.save()
     teams.personal_team(user)

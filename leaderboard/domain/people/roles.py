@@ -116,6 +116,17 @@ def make_owner(*, by: User | None, user: User) -> None:
 
 
 @transaction.atomic
+def remove_owner(*, by: User, user: User) -> None:
+    _require_owner(by)
+    if by == user:
+        raise Refusal("Another owner must do this, so that the site keeps one.")
+    if User.objects.filter(pk=user.pk, is_superuser=True).update(
+        is_staff=False, is_superuser=False
+    ):
+        _log(by, None, "remove owner", user)
+
+
+@transaction.atomic
 def reset_password(*, by: User | None, user: User) -> str:
     """Return the new password. Two-factor login stays on."""
     _require_owner(by)

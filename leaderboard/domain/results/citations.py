@@ -16,7 +16,7 @@ def of_table(ranking: Ranking, url: str) -> str:
         "year": max((str(row.submitted_at.year) for row in ranking.rows), default=""),
     }
     key = f"{heading.benchmark}-{heading.setting}-{heading.scope.code}"
-    return _entry(key, fields, url, heading.basis)
+    return _entry(key, fields, url, heading.basis, heading.share_text)
 
 
 def of_submission(submission: Submission, basis: Basis, url: str) -> str:
@@ -29,9 +29,10 @@ def of_submission(submission: Submission, basis: Basis, url: str) -> str:
     return _entry(f"{benchmark.slug}-{submission.pk.hex[:8]}", fields, url, basis)
 
 
-def _entry(key: str, fields: dict[str, str], url: str, basis: Basis) -> str:
+def _entry(key: str, fields: dict[str, str], url: str, basis: Basis, share: str = "") -> str:
     notes = [f"{basis.version_text}, {basis.labels_text.lower()}."] * bool(basis.versions)
-    fields = fields | {"note": " ".join(notes + [GENERATED] * basis.generated).removesuffix(".")}
+    notes += [share, GENERATED * basis.generated]
+    fields = fields | {"note": " ".join(filter(None, notes)).removesuffix(".")}
     values = {name: latex.escape(text) for name, text in fields.items() if text}
     # The inner braces keep a title's capitals, and an "and" in a team's name from splitting it.
     values |= {name: f"{{{values[name]}}}" for name in ("title", "author")}

@@ -126,6 +126,7 @@ def _caption(ranking: Ranking) -> str:
     sentences = [latex.escape(ranking.heading.title.replace(" · ", "; ")) + "."]
     if basis.versions:
         sentences.append(f"{basis.version_text}, {basis.labels_text.lower()}.")
+    sentences += filter(None, [ranking.heading.share_text])
     sentences.append(r"Mean $\pm$ standard deviation over seeds.")
     sentences.append(r"A range spans the ranks that paired tests at 5\% cannot tell apart.")
     if any(row.provisional for row in ranking.rows):

@@ -1,4 +1,6 @@
-"""How a published number is written, wherever it appears."""
+"""How a published number or instant is written, wherever it appears."""
+
+from datetime import UTC, datetime
 
 from leaderboard.domain.disclosure import DECIMALS
 from scoring.metrics import Metric
@@ -21,3 +23,8 @@ def difference_text(value: float | None) -> str:
 def range_text(ends: tuple[int, int] | None) -> str:
     """Such as 1–3, or 4 where both ends are the same."""
     return "–".join(map(str, dict.fromkeys(ends or ())))
+
+
+def instant_text(moment: datetime) -> str:
+    moment = moment.astimezone(UTC)
+    return f"{moment.day} {moment:%b %Y, %H:%M} UTC"

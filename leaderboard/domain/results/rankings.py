@@ -140,6 +140,12 @@ class Heading:
         parts = (self.benchmark_title, self.setting_title, self.scope.name, share)
         return " · ".join(filter(None, parts))
 
+    @property
+    def share_text(self) -> str:
+        if not self.basis.has_private_share:
+            return ""
+        return f"Scores on the {'private' if self.private else 'public'} share of the test set."
+
 
 def heading(benchmark: Benchmark, setting: str, code: str, *, private: bool = False) -> Heading:
     definition = benchmark.definition

@@ -173,9 +173,11 @@ def _compute(
 def _summarise(definition: Definition, known: Evidence) -> dict[str, dict[str, Any]]:
     columns: dict[str, dict[str, float | None]] = {"mean": {}, "sd": {}, "low": {}, "high": {}}
     intervals = uncertainty.intervals(list(known.samples.values()))
+    metrics = {metric.key: metric for metric in definition.metrics}
     for (key, sample), interval in zip(known.samples.items(), intervals, strict=True):
         columns["mean"][key], columns["sd"][key] = sample.mean, sample.sd
-        columns["low"][key], columns["high"][key] = interval or (None, None)
+        if interval:
+            columns["low"][key], columns["high"][key] = map(metrics[key].within_bounds, interval)
     published = {
         name: disclosure.publish(definition, values, known.items)
         for name, values in columns.items()

@@ -13,6 +13,7 @@ from leaderboard.models import Benchmark, User
 from leaderboard.web.base import UserRequest, posted, private_page, reported
 from leaderboard.web.console import forms
 from leaderboard.web.console.access import for_organisers_of, show
+from scoring.errors import Refusal
 
 
 @private_page
@@ -67,7 +68,11 @@ def organisers(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
     form = forms.AppointForm(**posted(request))
     if form.is_valid():
         with reported(request, "The organiser has been appointed.", form):
-            roles.appoint(by=by, benchmark=benchmark, user=accounts.find(form.cleaned_data["name"]))
+            user = accounts.find(form.cleaned_data["name"])
+            if user in roles.participants(benchmark) and not form.cleaned_data["competes"]:
+                form.ask_whether_sure()
+                raise Refusal(f"{user} takes part in {benchmark}, and would see its labels.")
+            roles.appoint(by=by, benchmark=benchmark, user=user)
             return redirect("console-organisers", benchmark.slug)
     if (dismissal := forms.AppointForm(**posted(request, "dismiss"))).is_valid():
         with reported(request, "The organiser has left."):

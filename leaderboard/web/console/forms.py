@@ -11,7 +11,8 @@ from django.utils import timezone
 from leaderboard.domain.organising import schedule
 from leaderboard.domain.results import rankings, snapshots
 from leaderboard.models import Benchmark, Submission, TestSet
-from scoring.benchmarks.definition import Definition, read_source
+from scoring.benchmarks import read_source
+from scoring.benchmarks.definition import Definition
 from scoring.errors import Refusal
 
 TO_END_OF_MINUTE = timedelta(minutes=1, microseconds=-1)
@@ -64,8 +65,8 @@ class ImportForm(forms.Form):
     private_share = forms.FloatField(
         required=False,
         initial=0,
-        help_text="For a competition: the part of the clusters, such as 0.5, whose scores stay "
-        "hidden until you reveal them. 0 makes none.",
+        help_text="For a competition: the part of the test set, such as 0.5, whose scores stay "
+        "hidden until you reveal them. A user's or a document's items stay together. 0 makes none.",
     )
 
     def __init__(self, definition: Definition, like: TestSet | None, **bound: Any) -> None:
@@ -197,9 +198,15 @@ class SuspendForm(forms.Form):
 
 class AppointForm(forms.Form):
     name = forms.CharField(
-        label="User name",
+        label="Username",
         help_text="They will be able to download the gold, so they should not compete.",
     )
+    competes = forms.BooleanField(
+        label="Appoint them all the same", required=False, widget=forms.HiddenInput
+    )
+
+    def ask_whether_sure(self) -> None:
+        self.fields["competes"].widget = forms.CheckboxInput()
 
 
 class SnapshotForm(forms.Form):

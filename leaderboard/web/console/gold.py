@@ -23,7 +23,7 @@ def index(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
         request,
         "test_sets",
         benchmark,
-        test_sets=[(each, test_sets.stage_of(each)) for each in listed],
+        test_sets=[(each, test_sets.stage_of(each), preview.coverage(each)) for each in listed],
         live_counts=dict(benchmark.tracks.values_list("test_set").annotate(Count("pk")).order_by()),
         without_gold=benchmark.tracks.filter(test_set=None),
     )

@@ -13,7 +13,7 @@ CAPTIONS = {
     Job.Kind.READ_GOLD: "Reading gold",
     Job.Kind.REFRESH: "Ranking an entry",
     Job.Kind.SWITCH: "Switching test sets",
-    Job.Kind.REVEAL: "Revealing the private ranking",
+    Job.Kind.REVEAL: "Revealing the final ranking",
     Job.Kind.REBUILD: "Rebuilding the tables",
     Job.Kind.SNAPSHOT: "Freezing a snapshot",
     Job.Kind.MAIL: "Sending mail",

@@ -21,4 +21,5 @@ def input_pack(benchmark: Benchmark) -> dict[str, Any]:
 @register.inclusion_tag("packs/status.html")
 def pack_status(test_set: TestSet) -> dict[str, Any]:
     warning = packs.loss_warning(test_set)
-    return {"test_set": test_set, "pack": packs.pack_of(test_set), "warning": warning}
+    pack, kit = packs.pack_of(test_set), KITS.get(test_set.benchmark.slug)
+    return {"test_set": test_set, "pack": pack, "kit": kit, "warning": warning}

@@ -8,7 +8,9 @@ from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.stages import EmailVerificationStage
 from allauth.core import context
 from django.contrib import messages
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
 
 from leaderboard.domain.people import accounts
 from leaderboard.models import User
@@ -45,6 +47,10 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         super().save_user(request, user, form, commit=False)
         accounts.sign_up(user)
         return user
+
+    def respond_user_inactive(self, request: HttpRequest, user: User) -> HttpResponse:
+        query = {"waits": "1"} if user.awaiting_approval else {}
+        return redirect(reverse("account_inactive", query=query))
 
     def send_mail(self, template_prefix: str, email: str, details: dict[str, Any]) -> None:
         try:

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from leaderboard import transfers
 from leaderboard.domain.entries import quotas, sample_files, uploads
+from leaderboard.domain.gold import packs
 from leaderboard.domain.people import teams
 from leaderboard.models import Benchmark, Submission, User
 from leaderboard.web.base import UserRequest, posted, reported
@@ -66,5 +67,6 @@ def _aside(user: User, benchmark: Benchmark) -> dict[str, Any]:
     return {
         "benchmark": benchmark,
         "allowance": quotas.allowance(teams.default_team(user, benchmark), benchmark),
+        "has_pack": bool(packs.offers(benchmark)),
         "samples": sample_files.of(benchmark),
     }

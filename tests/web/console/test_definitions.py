@@ -86,7 +86,7 @@ def test_the_forms_own_example_is_valid_and_a_taken_slug_is_refused(console):
 @pytest.mark.parametrize(
     ("old", "new", "problem"),
     [
-        (f"{FINNISH}, ", "", "these tracks have runs, so they must stay: fin, default"),
+        (f"{FINNISH}, ", "", "these tracks have runs, so they must stay: fin"),
         ("[task]", 'settings = [{ slug = "a", title = "A" }]\n[task]', "these tracks have runs"),
         ('"similarity"', '"classification"', "task: it cannot change"),
         ('"own"', '"other"', "slug: it must stay own"),

@@ -128,4 +128,4 @@ def test_each_download_gives_the_very_file_and_is_logged(console):
     answer = act(console, test_set, "download")
     assert b"".join(answer.streaming_content) == SIMILARITY.gold()
     assert "no-store" in answer["Cache-Control"]
-    assert logged("download gold") == [("organiser", f"draft {test_set.pk}, זהב.csv")]
+    assert logged("download gold") == [("organiser", "draft, זהב.csv")]

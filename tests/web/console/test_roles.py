@@ -124,3 +124,12 @@ def test_only_the_owner_lifts_the_owners_suspension(similarity, participant, org
     roles.reinstate(by=owner, user=participant)
     participant.refresh_from_db()
     assert participant.is_active
+
+
+def test_a_competitor_is_appointed_only_on_a_second_word(console, similarity, participant):
+    submit_pairs(participant, similarity, "Entry", 1)
+    address = f"/console/benchmarks/{similarity.slug}/organisers/"
+    assert "would see its labels" in console.post(address, {"name": "participant"}).text
+    assert not participant.organised.exists()
+    console.post(address, {"name": "participant", "competes": "on"})
+    assert participant.organised.get() == similarity

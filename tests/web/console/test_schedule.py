@@ -36,7 +36,7 @@ def test_the_closing_minute_is_read_in_the_chosen_zone_and_counts_whole(
     assert "closed on" in schedule.why_closed(benchmark, minute + timedelta(seconds=60))
     assert f'value="{typed}"' in page
     assert f'value="{zone}" selected' in page
-    assert logged("set schedule")[0][1].endswith(f"{in_utc.replace('T', ' at ')} UTC")
+    assert logged("set schedule")[0][1].endswith(f"{minute.day} {minute:%b %Y, %H:%M} UTC")
 
 
 @pytest.mark.parametrize(

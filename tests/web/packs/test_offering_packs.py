@@ -14,6 +14,7 @@ from leaderboard.domain.people import accounts
 from leaderboard.models import Benchmark, LogEntry, Pack
 from scoring import Refusal
 from tests.support import builders
+from tests.support.boards import text
 from tests.support.files import contents, zipped
 from tests.support.packs import pairs, prepare_allocation
 
@@ -54,13 +55,13 @@ def test_a_manifest_puts_the_command_and_checksum_on_the_pages(
     client, organiser, test_set, prepared
 ):
     pages, command = [PAGE, f"/benchmarks/{SLUG}/"], "--pairs pairs.csv --test-size 40 --seed 1"
-    assert not any(command in client.get(page).text for page in pages)  # Now they are cached
+    assert not any(command in text(client.get(page)) for page in pages)  # Now they are cached
     pack = attach(test_set, prepared.files["manifest.json"], by=organiser)
     for page in pages:
-        text = client.get(page).text
-        assert f"polyboard prepare {SLUG} {command} --out pack" in text
-        assert prepared.manifest["checksum"] in text
-        assert "Download" not in text
+        words = text(client.get(page))
+        assert f"polyboard prepare {SLUG} {command} --out pack" in words
+        assert prepared.manifest["checksum"] in words
+        assert "Download" not in words
     assert LogEntry.objects.filter(actor="organiser", action="record pack").count() == 1
     client.force_login(organiser)
     client.post(address("pack-accept", pack))

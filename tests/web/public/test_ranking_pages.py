@@ -85,7 +85,7 @@ def test_the_overview_has_averages_the_worst_language_and_the_gap(client, board)
     bilingual = tracks(0.65, setting="few-shot-bilingual")
     enter(board, "A", tracks(0.6, som=0.46, eng=0.7) | bilingual)
     languages = "0.6000 " * 9 + "0.4600 " + "0.6000 " * 4 + "0.7000"
-    assert f"A A team 0.5900 0.6000 0.5720 0.4600 Somali −0.1100 {languages}" in text(
+    assert f"A A team 0.5900 0.6000 0.5720 {languages} 0.4600 Somali −0.1100" in text(
         client.get(OVERVIEW)
     )
     assert "−0.0500" in text(client.get("/benchmarks/xmind/few-shot-bilingual/"))
@@ -96,7 +96,7 @@ def test_a_partial_entry_follows_unranked_and_its_missing_cells_are_no_zeros(cli
     enter(board, "Partial", tracks(0.9, LANGUAGES[:1]))
     enter(board, "Whole", tracks(0.6))
     page = text(client.get(OVERVIEW))
-    assert "– Partial A team Partial: 1 of 14 – – – – – 0.9000 – –" in page
+    assert "– Partial A team Partial: 1 of 14 – – – 0.9000 – –" in page
     assert "0.0000" not in page
     for sort, first in {
         "rank": "Whole",
@@ -124,7 +124,7 @@ def test_pages_stay_up_while_standings_lack_a_new_metric(client, board):
     ("address", "status", "cause"),
     [
         ("/benchmarks/nothing/", 404, "no benchmark “nothing”"),
-        ("/benchmarks/xmind/nothing/", 404, "no table"),
+        ("/benchmarks/xmind/nothing/", 404, "has no setting"),
         (f"{SWAHILI}?share=private", 404, "no final ranking"),
         (f"{OVERVIEW}?share=private", 404, "no final ranking"),
         (f"{SWAHILI}?sort=<b>", 400, "sort: “&lt;b&gt;”"),

@@ -71,7 +71,15 @@ def test_a_comparison_gives_a_verdict_for_each_language(client, board):
     b = enter(board, "Second", tracks(0.6))
     page = text(client.get(versus(a, b)))
     assert "A is better in 2 and B in 1; 11 are too close to call." in page
-    assert "Tamil தமிழ் −0.1000 B is better" in page
+    assert "Tamil தமிழ் B is better −0.1000" in page
+    assert "First is better than Second On average" in page
+    in_tamil = text(client.get(f"{versus(a, b)}&language=tam"))
+    assert "Second is better than First in Tamil" in in_tamil
+
+
+def test_an_interval_stays_within_what_the_metric_can_be(client, board):
+    enter(board, "Two seeds", [0.3, 0.9])
+    assert "0.0000 to 1.0000" in text(client.get(SWAHILI))
 
 
 def test_p_values_are_holm_corrected_over_the_languages(board):
@@ -103,7 +111,7 @@ def test_a_difference_too_small_to_publish_does_not_show_in_the_p_value(client, 
     scores = Score.objects.filter(run__submission=b)
     scores.update(deviations=Score.objects.get(run__submission=a).deviations)
     identical = client.get(versus(a, b))
-    assert "0.0000 No difference 0.0000 to 0.0000 1.0000" in text(identical)
+    assert "No difference 0.0000 0.0000 to 0.0000 1.0000" in text(identical)
     scores.update(metrics={"auc": 0.60001})
     mark_changed(board.pk)
     assert client.get(versus(a, b)).text == identical.text
