@@ -108,7 +108,7 @@ def _add_to(
     if details := {name: fields[name] for name in DETAILS if fields.get(name)}:
         api.call("PATCH", f"submissions/{submission}/", json=details)
     sender = Sender(api, fields, str(submission))
-    reading = {name: fields[name] for name in ("as", "threshold") if name in fields}
+    reading = {name: value for name, value in fields.items() if name in ("as", "threshold")}
     if is_answer := sender.answer(reading):
         # An answer is for the files that ask. It would invert a mended file that holds scores.
         sender.fields = {name: value for name, value in fields.items() if name not in reading}
