@@ -40,8 +40,12 @@ def flag(text: str) -> bool:
     return one_of("1", "true", "0", "false")(text.lower()) in ("1", "true")
 
 
+def data_path() -> Path:
+    return setting("POLYBOARD_DATA", Path, Path("polyboard-data")).expanduser().resolve()
+
+
 def data_folder() -> Path:
-    folder = setting("POLYBOARD_DATA", Path, Path("polyboard-data")).expanduser().resolve()
+    folder = data_path()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         (folder / "tmp").mkdir(exist_ok=True)

@@ -14,7 +14,7 @@ from scoring.files import columns
 from scoring.files.cells import Cell, text_of
 from scoring.files.ids import Ids
 from scoring.files.matching import Rows, choose, locate
-from scoring.files.mistakes import refuse_if_behaviors, refuse_if_news
+from scoring.files.mistakes import refuse_if_news, refuse_if_ranking
 from scoring.files.repeats import distinct_rows
 from scoring.files.tables import Block, Table
 from scoring.kinds import Labels
@@ -32,7 +32,7 @@ class Reader:
 def value_columns(table: Table, gold: Ids | None, is_value: Callable[[Cell], object]) -> list[int]:
     """The columns that could hold the values, in a table that names none as such."""
     refuse_if_news(table)
-    refuse_if_behaviors(table)
+    refuse_if_ranking(table)
     named = table.matching(columns.KNOWN)
     filled = [i for i in table.filled() if i not in named]
     found = [i for i in filled if columns.mostly(is_value, table.sampled(i))]

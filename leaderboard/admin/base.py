@@ -72,7 +72,7 @@ def for_each(request: HttpRequest, rows: Iterable[Row], deed: Callable[[Row], ob
             deed(row)
             done.append(str(row))
         except (Refusal, PermissionDenied) as refusal:
-            messages.error(request, f"{row}: {refusal}")
+            messages.error(request, f"Not done for {listing([str(row)])}: {refusal}")
     if done:
         messages.success(request, f"Done for {listing(done)}.")
 

@@ -18,9 +18,13 @@ class BenchmarkAdmin(ReadOnly):
 
 @admin.register(TestSet, site=owners_site)
 class TestSetAdmin(ReadOnly):
-    list_display = ["file_name", "benchmark", "version", "status", "labels", "items", "console"]
+    list_display = ["file_name", "benchmark", "version", "status", "live", "items", "console"]
     list_filter = ["benchmark", "status"]
-    also_shown = ["private_share", "checksum", "created_at"]
+    also_shown = ["labels", "private_share", "checksum", "created_at"]
+
+    @admin.display(boolean=True)
+    def live(self, test_set: TestSet) -> bool:
+        return test_set.live_tracks.exists()
 
     def console(self, test_set: TestSet) -> str:
         return console_link("console-test-set", test_set.pk)

@@ -13,6 +13,7 @@ from rest_framework.serializers import Serializer
 from leaderboard import transfers
 from leaderboard.domain.people import accounts
 from leaderboard.models import User
+from scoring.errors import Refusal
 
 S = TypeVar("S", bound=Serializer[Any])
 DOWNLOAD = {(200, "application/octet-stream"): bytes}  # For the schema
@@ -20,11 +21,10 @@ DOWNLOAD = {(200, "application/octet-stream"): bytes}  # For the schema
 
 class TokenAuthentication(authentication.TokenAuthentication):
     def authenticate_credentials(self, key: str) -> tuple[User, None]:
-        if user := accounts.user_of_token(key):
-            return user, None
-        raise exceptions.AuthenticationFailed(
-            "This token is unknown or revoked. Make a new one on your account page."
-        )
+        try:
+            return accounts.user_of_token(key), None
+        except Refusal as refusal:
+            raise exceptions.AuthenticationFailed(str(refusal)) from None
 
 
 class TokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]

@@ -14,6 +14,7 @@ from django.db import OperationalError, connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
+from leaderboard.environment import data_path
 from leaderboard.storage import StorageUnavailable
 
 MIGRATION_LOCK = int.from_bytes(b"polybord")
@@ -44,9 +45,20 @@ def open_site(*, expected: bool = True) -> None:
 
 def require_site() -> None:
     """Set Django up for a command that would mislead if it ran on a new, empty site."""
+    require_folder()
     set_up()
     if not is_created():
-        raise click.ClickException(f"There is no site in {_place()}. {_ELSEWHERE}")
+        raise _no_site(_place())
+
+
+def require_folder() -> None:
+    """Before Django is set up, which would leave a data folder in the wrong place."""
+    if not os.environ.get("DATABASE_URL") and not data_path().exists():
+        raise _no_site(data_path())
+
+
+def _no_site(place: object) -> click.ClickException:
+    return click.ClickException(f"There is no site in {place}. {_ELSEWHERE}")
 
 
 def is_created() -> bool:

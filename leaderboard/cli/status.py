@@ -3,7 +3,7 @@ import socket
 
 import click
 
-from leaderboard.cli.site import require_site, set_up
+from leaderboard.cli.site import require_folder, require_site, set_up
 
 
 @click.command()
@@ -15,6 +15,7 @@ from leaderboard.cli.site import require_site, set_up
 )
 def command(role: str | None) -> None:
     """Print the readiness report. The exit status is 1 unless all is well."""
+    require_folder()
     set_up()
     from leaderboard.domain import readiness
 

@@ -51,7 +51,7 @@ def _declarations(_: click.Context, __: click.Parameter, pairs: tuple[str, ...])
 @click.option("--seed", type=click.IntRange(0), help="For files whose paths name none; else 1.")
 @click.option("--as", type=click.Choice(get_args(ReadAs)), help="What the files hold.")
 @click.option("--threshold", type=float, help="From which probability an item is positive.")
-@click.option("--team", help="The name of one of your teams.")
+@click.option("--team", help="Which of your teams enters, if you have several.")
 @click.option("--visibility", type=click.Choice(["public", "anonymous", "private"]))
 @click.option("--description")
 @click.option("--paper", "paper_url", metavar="URL")
@@ -97,7 +97,7 @@ def command(
         click.echo("Waiting for the result. Ctrl-C stops the wait, not the scoring.", err=True)
         submission = results.wait_for(api, submission_id)
     _print(api, submission, sender.errors, as_json=as_json)
-    sys.exit(1 if sender.errors or results.has_faults(submission) else 0)
+    sys.exit(1 if results.has_faults(submission, sender.errors) else 0)
 
 
 def _add_to(
@@ -134,5 +134,5 @@ def _print(api: Api, submission: results.Json, unrecorded: list[str], *, as_json
         click.echo(f"{results.table(submission, metrics)}\n\n{counts}: {submission['url']}")
     for remark in results.remarks(submission, unrecorded):
         click.echo(remark, err=True)
-    if unrecorded or results.has_faults(submission):
+    if results.has_faults(submission, unrecorded):
         click.echo(results.advice(submission), err=True)

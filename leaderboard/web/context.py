@@ -1,4 +1,5 @@
 from typing import Any
+from urllib.parse import urlencode
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -11,7 +12,9 @@ from leaderboard.models import Benchmark, TestSet
 def site(request: HttpRequest) -> dict[str, Any]:
     """What the frame of every page shows. Each query runs only if a template asks."""
     viewer = getattr(request, "user", disclosure.VISITOR)
+    onward = request.GET.get("next")  # Such as an invitation. allauth checks it before it follows
     return {
+        "onward": f"?{urlencode({'next': onward})}" if onward else "",
         "site_benchmarks": Benchmark.objects.all(),
         "site_is_generated": TestSet.objects.filter(generated=True).exists,
         "site_takes_sign_ups": accounts.takes_sign_ups(),

@@ -1,7 +1,7 @@
 """Template filters that every page may use."""
 
 import re
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import Any
 
 from django import template
@@ -46,10 +46,10 @@ def instant(moment: datetime) -> str:
 
 
 @register.filter
-def day(moment: datetime) -> str:
-    moment = moment.astimezone(UTC)
-    text = f"{moment.day} {moment:%b %Y}"
-    return format_html('<time datetime="{}">{}</time>', moment.date().isoformat(), text)
+def day(when: datetime | str) -> str:
+    """The day of a moment in UTC, or a day as JSON stores it."""
+    on = date.fromisoformat(when) if isinstance(when, str) else when.astimezone(UTC).date()
+    return format_html('<time datetime="{}">{}</time>', on.isoformat(), f"{on.day} {on:%b %Y}")
 
 
 @register.filter

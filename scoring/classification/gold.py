@@ -28,7 +28,10 @@ def read_gold(task: Task, source: Source) -> Labels:
         # Without a header, a column of the first two documents looks like labels too.
         is_last = table.header is None and found[-1] == table.width - 1
         column = found[-1] if is_last else table.only(found)
-    fault = f"the label is empty, or is not one of two classes. Use {classes.spellings}."
+    fault = (
+        f"the label in {table.titles([column])} is empty, or is not one of two classes. "
+        f"Use {classes.spellings}."
+    )
     reader = Reader(column, classes.labels, lambda _: fault)
     labels = read_gold_items(table, reader, by_document=True)
     if (labels.values == 0).any() and (labels.values == -1).any():

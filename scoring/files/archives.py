@@ -28,10 +28,16 @@ DAMAGE = (
 )
 _JUNK = {"__macosx", "thumbs.db", "desktop.ini"}
 _BY_PRODUCT = re.compile(
-    r"(\.(log|err|ya?ml|toml|ini|cfg|py|sh|ipynb|md|pdf|png|ckpt|safetensors)"
-    r"|\b(slurm-\d+|nohup)\.out|\b(config|args|hparams)\.json)$|\bevents\.out\.tfevents",
+    r"(\.(log|err|ya?ml|toml|ini|cfg|py|sh|ipynb|md|pdf|png|ckpt|safetensors|bak|orig|tmp)|~"
+    r"|\b(slurm-\d+|nohup)\.out"
+    r"|\b(config|args|hparams|metadata|trainer_state|(all|eval|train)_results)\.json"
+    r"|(\b|_)metrics\.(json|txt|csv)"
+    r"|(^|/)(notes?|logs?|requirements|licen[cs]e|description|metadata)(\.txt)?"
+    r")$|\bevents\.out\.tfevents",
     re.IGNORECASE,
 )
+# How a by-product that fits no track is named. It is the one such remark that is no fault.
+PASSED_OVER = "was passed over: it fits no track, and looks like no prediction file."
 # Listing a zip within a zip means reading through it. Beyond this much, each counts as one file.
 _MOST_LOOKED_INTO = GB
 

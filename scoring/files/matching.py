@@ -166,7 +166,8 @@ def _by_id(gold: Labels, rows: Rows, ids: Ids) -> Array:
     if len(unknown) > len(ids) / 2:
         rows.problems.add(
             f"{rows.origin.name}: {len(unknown):,} of its {len(ids):,} ids are not in this test "
-            f"set, whose first id is {shown(gold.ids.text(0))}. Perhaps it is for another split."
+            f"set, whose first id is {shown(gold.ids.text(0))}. "
+            "Perhaps it is for another split, or another benchmark."
         )
     rows.blame(
         unknown,

@@ -9,6 +9,7 @@ from scoring.files.tables import Row, Table
 _RESAVE = "Save the values as CSV, JSON or plain text."
 _REPACK = "Use zip or gzip."
 _CANDIDATES = re.compile(r"N\d+(-[01])?( N\d+(-[01])?)+")
+_LONG_LIST = re.compile(r"\[[^,]+(,[^,]+){2,}\]")
 _SIGNS = (
     (
         rb"version https://git-lfs",
@@ -57,13 +58,20 @@ def refuse_if_news(table: Table) -> None:
         )
 
 
-def refuse_if_behaviors(table: Table) -> None:
-    last_cells = (text_of(row[-1]) for row in table.sample if row)
-    if sum(bool(_CANDIDATES.fullmatch(cell)) for cell in last_cells) > len(table.sample) / 2:
-        raise Refusal(
-            f"{table.origin.name} lists candidate articles, as MIND's behaviors.tsv does. "
-            "It belongs to a ranking benchmark, and this is none."
-        )
+def refuse_if_ranking(table: Table) -> None:
+    def ends_in(pattern: re.Pattern[str]) -> bool:
+        last_cells = (text_of(row[-1]) for row in table.sample if row)
+        return sum(bool(pattern.fullmatch(cell)) for cell in last_cells) > len(table.sample) / 2
+
+    if ends_in(_CANDIDATES):
+        sign = "lists candidate articles, as MIND's behaviors.tsv does"
+    elif table.header is None and table.width == 2 and ends_in(_LONG_LIST):
+        sign = "has an id and a list on each line, as MIND's prediction.txt does"
+    else:
+        return
+    raise Refusal(
+        f"{table.origin.name} {sign}. It belongs to a ranking benchmark, and this is none."
+    )
 
 
 def _is_article(row: Row) -> bool:

@@ -213,7 +213,7 @@ def _capped(blocks: Iterable[Block], origin: Origin, expect: Expect) -> Iterator
 def too_many_rows(name: str, most: int) -> Refusal:
     return Refusal(
         f"{name} is too long for this test set: it has over {most:,} values, far more than are "
-        "expected. Perhaps it is for another split."
+        "expected. Perhaps it is for another split, or another benchmark."
     )
 
 

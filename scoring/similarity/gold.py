@@ -19,15 +19,17 @@ from scoring.task import Task
 if TYPE_CHECKING:
     from scoring.gold import Gold
 
-_FAULT = "the score is empty, or is not a finite number. Give every pair its score."
-
 
 def read_gold(task: Task, source: Source) -> Labels:
     table = read_table(source, expect())
     column = table.find({"score"}, SCORE | MEASURE, columns.TRUTH, LABEL)
     if column is None:
         column = table.only(value_columns(table, None, is_score))
-    return read_gold_items(table, Reader(column, parse_scores, lambda _: _FAULT), by_document=False)
+    fault = (
+        f"the score in {table.titles([column])} is empty, or is not a finite number. "
+        "Give every pair its score."
+    )
+    return read_gold_items(table, Reader(column, parse_scores, lambda _: fault), by_document=False)
 
 
 def describe(gold: Gold) -> dict[str, str]:

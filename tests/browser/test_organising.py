@@ -81,7 +81,7 @@ def test_from_definition_to_snapshot(browser, site):
         with team.expect_navigation():
             team.locator("button[name=final]").click()
         set_a_past_deadline(page)
-        assert "closed on 2020-05-16 at 11:59 UTC" in send(site, south, "Late", 1).text
+        assert "closed on 16 May 2020, 11:59 UTC" in send(site, south, "Late", 1).text
 
         reveal(page)
         assert systems(page) == ["South", "North good"]

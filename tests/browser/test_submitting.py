@@ -99,7 +99,7 @@ def test_a_dropped_upload_of_a_grid_with_a_broken_file_ends_complete_and_ranked(
     expect_status(page, "scored")
     assert len(resent) == 4  # 75 of 168 files had arrived, and a request takes 25
     expect(page.locator("[data-summary]")).to_contain_text("167 scored, 1 rejected")
-    expect(page.locator(".problems").first).to_contain_text("entry/train.log fits no track")
+    expect(page.locator("#passed-over")).to_contain_text("entry/train.log was passed over")
     assert serious_violations(page) == []
 
     choose(page, files[SWH], "swh_zs_mono_1.txt")

@@ -133,6 +133,14 @@ def test_strays_and_rivals_are_named_and_sink_no_other_file(submit, tmp_path):
     assert "README" not in done.stderr
 
 
+def test_a_script_beside_an_entry_is_named_and_is_no_fault(submit, tmp_path):
+    done = submit(write(tmp_path, {SWH: GOOD, "run.sh": b"python a.py"}), "--name", "Scripted")
+    assert done.exit_code == 0
+    assert "run.sh was passed over" in done.stderr
+    assert "Not taken" not in done.stderr
+    assert "--add-to" not in done.stderr
+
+
 @pytest.mark.parametrize(
     ("options", "reason"),
     [

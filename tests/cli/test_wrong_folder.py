@@ -8,4 +8,5 @@ def test_backup_and_status_refuse_and_others_say_that_they_make_one(site):
         done = site.run(*command, check=False)
         assert (done.returncode, f"no site in {site.data}." in done.stderr) == (1, True)
     assert archive.read_text() == "Yesterday's"
+    assert not site.data.exists()
     assert f"Making a new site in {site.data}." in site.run("add-user", "first").stderr

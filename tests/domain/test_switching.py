@@ -221,6 +221,15 @@ def test_a_run_keeps_its_state_through_a_version_that_it_does_not_fit(board):
     assert set(Run.objects.values_list("status", flat=True)) == {"scored"}
 
 
+def test_the_preview_has_an_empty_table_that_would_gain_entries(board):
+    first = test_sets.live(board).get()
+    load_gold(PAIRS, SHORTER.gold())
+    switching.stage(by=None, test_set=first, switch_when_ready=False)
+    drain()
+    assert ranked(board) == {}
+    assert moves.tables_moved_by(first) == list(board.definition.tables)
+
+
 def test_a_correction_keeps_the_private_share_and_its_split(contest, participant):
     submit_pairs(participant, contest, "Strong", 2)
     before = ranked(contest)

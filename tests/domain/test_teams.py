@@ -19,7 +19,9 @@ def lab(participant, rival):
 
 
 def test_a_user_enters_with_one_team_and_rejected_files_bind_nobody(ranking, participant, lab):
-    submit(participant, ranking, {SWH: CUT_SHORT})
+    with pytest.raises(Refusal, match="you are in “participant”, “The lab”"):
+        upload(participant, ranking, {SWH: GOOD})
+    submit(participant, ranking, {SWH: CUT_SHORT}, team=participant.personal_team)
     submit(participant, ranking, {SWH: GOOD}, team=lab)
     assert upload(participant, ranking, {SWH: GOOD}).team == lab
     teams.remove_member(by=participant, team=lab, member=participant)
@@ -71,7 +73,14 @@ def test_deleting_an_account_erases_its_own_and_keeps_what_is_shared(
     ranking, similarity, participant, rival, lab, django_capture_on_commit_callbacks
 ):
     shared = submit(participant, ranking, {SWH: GOOD}, team=lab)
-    own = submit(participant, similarity, {"p.csv": SIMILARITY.predictions(1)}, name="Secret")
+    files = {"p.csv": SIMILARITY.predictions(1)}
+    own = submit(
+        participant,
+        similarity,
+        files,
+        name="Secret",
+        team=teams.default_team(participant, similarity),
+    )
     own_file = own.uploads.get().stored_name
     with django_capture_on_commit_callbacks(execute=True):
         leaving.delete_account(user=participant, password=PASSWORD)

@@ -203,8 +203,18 @@ def test_a_log_beside_a_file_is_passed_over_and_a_lone_one_is_read(ranking, part
     entry = builders.submit(participant, ranking, {"entry.zip": zipped(files)})
     assert [(run.member, run.status) for run in entry.runs.all()] == [(SWH, "scored")]
     assert entry.errors == [
-        "entry.zip/config.yaml fits no track, and looks like no prediction file."
+        "entry.zip/config.yaml was passed over: it fits no track, "
+        "and looks like no prediction file."
     ]
 
     lone = builders.submit(participant, ranking, {"swh.log": GOOD}, fields={"setting": "zs-mono"})
     assert [str(run) for run in lone.runs.filter(status="scored")] == [f"swh, {ZERO_SHOT}, seed 1"]
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["metrics.json", "dev_metrics.json", "Notes.txt", "seed1.txt.bak", "seed1.txt~", "LICENSE"],
+)
+def test_a_by_product_is_no_rival_for_a_cell(ranking, participant, name):
+    entry = builders.submit(participant, ranking, {SWH: GOOD, f"{ZERO_SHOT}/swh/{name}": b"0.6"})
+    assert ([run.status for run in entry.runs.all()], entry.errors) == (["scored"], [])

@@ -188,6 +188,13 @@ def test_another_tasks_file_or_a_systems_output_is_not_taken_for_gold(gold_of):
         assert any("a system's output" in flaw for flaw in output.flaws())
 
 
+def test_a_bad_label_is_told_with_the_column_that_was_read(gold_of):
+    with pytest.raises(Refusal, match=r"line 2.*the label in “score” is"):
+        gold_of(examples.CLASSIFICATION, "id,score\na,0.3\nb,0.8\n")
+    with pytest.raises(Refusal, match=r"line 2.*the score in “label” is"):
+        gold_of(examples.SIMILARITY, "id,label\na,yes\nb,no\n")
+
+
 def test_a_definition_may_be_saved_as_utf_16(file_of):
     definition = file_of('[task]\nkind = "similarity"\n'.encode("utf-16"))
     assert load_gold(definition, file_of("id,score\na,1\nb,0\n")).items == 2

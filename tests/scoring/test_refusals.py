@@ -209,6 +209,12 @@ def test_probabilities_need_a_threshold(scored, sentences, content):
     assert strict.metrics == scored(sentences, table(top)).metrics
 
 
+def test_a_ranking_sent_to_another_kind_of_benchmark_is_named(scored, sentences, pairs):
+    for gold in (sentences, pairs):
+        with pytest.raises(Refusal, match="belongs to a ranking benchmark"):
+            scored(gold, "1 [3,1,2]\n2 [1,4,2,3]\n3 [2,1,3]\n")
+
+
 def test_twenty_problems_are_listed_and_the_rest_counted(scored, pairs):
     with pytest.raises(Refusal) as refused:
         scored(pairs, table(["nan"] * 27 + CHANCES[27:]))

@@ -10,6 +10,7 @@ from leaderboard.cli.client.api import Api
 from leaderboard.cli.progress import progress_bar
 from scoring.benchmarks import track_name
 from scoring.errors import counted, shown
+from scoring.files.archives import PASSED_OVER
 
 PENDING = ("queued", "scoring")
 UNSCORED = ("rejected", "failed")
@@ -63,7 +64,7 @@ def remarks(submission: Json, unrecorded: list[str]) -> Iterator[str]:
             yield f"{run['status'].capitalize()}, {_cell(run)}:"
             yield from (f"  {shown(error, 2000)}" for error in run["errors"])
     for error in dict.fromkeys([*submission["errors"], *unrecorded]):
-        yield f"Not taken: {shown(error, 2000)}"
+        yield "Not taken: " * _is_fault(error) + shown(error, 2000)
 
 
 def advice(submission: Json) -> str:
@@ -73,8 +74,13 @@ def advice(submission: Json) -> str:
     return f"To {'answer' if asked else 'send mended files'}, run this command again with {options}"
 
 
-def has_faults(submission: Json) -> bool:
-    return bool(submission["errors"]) or any(r["status"] in UNSCORED for r in submission["runs"])
+def has_faults(submission: Json, unrecorded: list[str]) -> bool:
+    unscored = any(run["status"] in UNSCORED for run in submission["runs"])
+    return unscored or any(map(_is_fault, [*submission["errors"], *unrecorded]))
+
+
+def _is_fault(error: str) -> bool:
+    return not error.endswith(PASSED_OVER)
 
 
 def _cell(run: Json) -> str:

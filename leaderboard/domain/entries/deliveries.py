@@ -16,7 +16,7 @@ from leaderboard.models import Benchmark, Track
 from scoring.benchmarks.definition import Definition
 from scoring.benchmarks.paths import MAX_SEED, Cell, place, setting_named
 from scoring.errors import Refusal
-from scoring.files.archives import is_by_product, is_junk, list_members, open_zip, split_member
+from scoring.files import archives
 from scoring.files.limits import size_text
 from scoring.kinds import ReadAs
 
@@ -93,16 +93,16 @@ def sort(
     cells: dict[Cell, list[Candidate]] = defaultdict(list)
     unplaced: dict[Candidate, Sequence[str]] = {}
     candidates = _candidates(delivery)
-    has_data = not all(is_by_product(each.path) for each in candidates)
+    has_data = not all(archives.is_by_product(each.path) for each in candidates)
     for candidate in candidates:
-        is_aside = has_data and is_by_product(candidate.path)
+        is_aside = has_data and archives.is_by_product(candidate.path)
         try:
             cell = cell_of(definition, delivery, candidate.path)
             _require_test_set(tracks[cell.setting, cell.language], candidate)
             if not is_aside:
                 cells[cell].append(candidate)
         except Refusal as refusal:
-            stray = [f"{candidate.path} fits no track, and looks like no prediction file."]
+            stray = [f"{candidate.path} {archives.PASSED_OVER}"]
             unplaced[candidate] = stray if is_aside else candidate.errors or refusal.problems
     placements = [
         Placement(
@@ -144,20 +144,20 @@ def _candidates(delivery: Delivery) -> list[Candidate]:
             f"The upload has {size_text(size)}, and the limit is {size_text(limit)}. "
             "Zip the files, or send them in several steps."
         )
-    wanted = [incoming for incoming in files if not is_junk(incoming.path)] or files
+    wanted = [incoming for incoming in files if not archives.is_junk(incoming.path)] or files
     return [candidate for incoming in wanted for candidate in _candidates_in(incoming)]
 
 
 def _candidates_in(incoming: Incoming) -> list[Candidate]:
     try:
-        members = list_members(incoming.file, incoming.path, settings.LIMITS)
+        members = archives.list_members(incoming.file, incoming.path, settings.LIMITS)
     except Refusal as refusal:
         return [Candidate(incoming, errors=refusal.problems)]
-    archive = open_zip(incoming.file, incoming.path, settings.LIMITS) if members else None
+    archive = archives.open_zip(incoming.file, incoming.path, settings.LIMITS) if members else None
     if archive is None:
         return [Candidate(incoming, crc32=_crc32(incoming.file))]
     return [
-        Candidate(incoming, member, archive.getinfo(split_member(archive, member)[0]).CRC)
+        Candidate(incoming, member, archive.getinfo(archives.split_member(archive, member)[0]).CRC)
         for member in members
     ]
 

@@ -14,6 +14,7 @@ from leaderboard.domain import disclosure, queue
 from leaderboard.models import Benchmark, Job, Run, Score, Submission, Upload
 from leaderboard.models.jobs import JobQuerySet
 from scoring.benchmarks import track_name
+from scoring.files.archives import PASSED_OVER
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,6 +108,14 @@ class SubmissionReport:
     def counts(self) -> dict[str, int]:
         """The number of runs in each status that occurs."""
         return _in_order(Counter(run.status for run in self.runs))
+
+    @property
+    def not_taken(self) -> list[str]:
+        return [error for error in self.errors if not error.endswith(PASSED_OVER)]
+
+    @property
+    def passed_over(self) -> list[str]:
+        return [error for error in self.errors if error.endswith(PASSED_OVER)]
 
     @property
     def questions(self) -> dict[str, list[RunReport]]:

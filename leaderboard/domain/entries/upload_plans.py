@@ -49,7 +49,7 @@ def plan(
         if check_only and not submission.check_only:
             raise Refusal("This submission is no check: files added to it are scored.")
         benchmark, team, check_only = submission.benchmark, submission.team, submission.check_only
-    team = team or teams.default_team(by, benchmark)
+    team = team or teams.only_choice(by, benchmark)
     disclosure.require_member(by, team)
     sent_as = {Incoming(path, ContentFile(b"")): path for path in paths}
     placements, unplaced = (

@@ -33,7 +33,7 @@ def create_submission(
     if len(request_key) > MAX_KEY_LENGTH or not request_key.isprintable():
         raise Refusal(f"request_key: Give up to {MAX_KEY_LENGTH} printable characters.")
     fields = details.validated(benchmark.definition)
-    team = team or teams.default_team(by, benchmark)
+    team = team or teams.only_choice(by, benchmark)
     disclosure.require_member(by, team)
 
     def find_or_create() -> Submission:

@@ -78,7 +78,8 @@ def why_not_reveal(benchmark: Benchmark) -> str:
     if not has_private_share(benchmark):
         return "No live test set has a private share, so there is nothing to reveal."
     if not schedule.has_closed(benchmark):
-        return "The benchmark has not closed yet. Set a closing time, and wait until it has passed."
+        step = "Come back after its closing time" if benchmark.closes_at else "Set a closing time"
+        return f"The benchmark has not closed yet. {step}."
     if track := benchmark.tracks.exclude(next_test_set=None).first():
         return (
             f"The test set's {track.next_test_set} awaits a switch. Open it under Test sets, and "

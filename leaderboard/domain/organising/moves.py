@@ -41,23 +41,23 @@ class Move:
 
 
 def tables_moved_by(test_set: TestSet) -> list[TableKey]:
-    """The tables that a test set would change and that have entries, the averages first."""
+    """The tables that a test set would change and that have or gain entries, the averages first."""
+    benchmark, listed = test_set.benchmark, _listed(test_set.benchmark)
     served = set(test_set.tracks.exclude(test_set=test_set).values_list("setting", "language"))
     has_rows = Exists(disclosure.visible_standings().filter(table=OuterRef("pk")))
-    filled = set(test_set.benchmark.tables.filter(has_rows).values_list("setting", "language"))
+    filled = set(benchmark.tables.filter(has_rows).values_list("setting", "language"))
     return [
-        (setting, code)
-        for (setting, code), languages in test_set.benchmark.definition.tables.items()
-        if (setting, code) in filled and any((setting, each) in served for each in languages)
+        table
+        for table, languages in benchmark.definition.tables.items()
+        if any((table[0], each) in served for each in languages)
+        if table in filled or _places(benchmark, _switched_to(test_set, table), listed)
     ]
 
 
 def of_switch(*, by: User, test_set: TestSet, table: TableKey) -> list[Move]:
     benchmark = test_set.benchmark
     disclosure.require_organiser(by, benchmark)
-    live = _live_test_sets(benchmark, table)
-    served = set(test_set.tracks.values_list("pk", flat=True))
-    switched = {track: test_set.pk if track in served else old for track, old in live.items()}
+    live, switched = _live_test_sets(benchmark, table), _switched_to(test_set, table)
     listed = _listed(benchmark)
     return _moves(listed, _places(benchmark, live, listed), _places(benchmark, switched, listed))
 
@@ -80,6 +80,12 @@ def _live_test_sets(benchmark: Benchmark, table: TableKey) -> dict[int, int | No
     languages = benchmark.definition.tables[table]
     tracks = benchmark.tracks.filter(setting=table[0], language__in=languages)
     return dict(tracks.values_list("pk", "test_set"))
+
+
+def _switched_to(test_set: TestSet, table: TableKey) -> dict[int, int | None]:
+    live = _live_test_sets(test_set.benchmark, table)
+    served = set(test_set.tracks.values_list("pk", flat=True))
+    return {track: test_set.pk if track in served else old for track, old in live.items()}
 
 
 def _listed(benchmark: Benchmark) -> dict[UUID, Submission]:

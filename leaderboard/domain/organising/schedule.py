@@ -9,7 +9,7 @@ from django.utils import timezone
 from leaderboard.domain import audit, disclosure
 from leaderboard.domain.locks import locked, mark_changed
 from leaderboard.domain.results.notation import instant_text
-from leaderboard.models import Benchmark, Job, User
+from leaderboard.models import Benchmark, Job, Run, Submission, User
 from scoring.errors import Refusal
 
 ANYWHERE_ON_EARTH = "Etc/GMT+12"  # The database of zones reverses the sign
@@ -75,6 +75,15 @@ def phase(benchmark: Benchmark) -> str:
 
 def has_closed(benchmark: Benchmark) -> bool:
     return benchmark.closes_at is not None and benchmark.closes_at < timezone.now()
+
+
+def late_entries(benchmark: Benchmark) -> list[Submission]:
+    """Listed entries with runs that came after the close, which must have been moved since."""
+    if benchmark.closes_at is None:
+        return []
+    late = Run.objects.filter(status__in=Run.BINDING, upload__arrived_at__gt=benchmark.closes_at)
+    entries = benchmark.submissions.filter(disclosure.listed(), pk__in=late.values("submission"))
+    return list(entries.order_by("created_at"))
 
 
 def reveal_is_asked(benchmark: Benchmark) -> bool:

@@ -82,11 +82,12 @@ def record_of(token: str) -> ApiToken:
     return ApiToken.objects.get(digest=_digest(token))
 
 
-def user_of_token(token: str) -> User | None:
-    tokens = ApiToken.objects.filter(digest=_digest(token), user__is_active=True)
-    found = tokens.select_related("user").first()
+def user_of_token(token: str) -> User:
+    found = ApiToken.objects.filter(digest=_digest(token)).select_related("user").first()
     if found is None:
-        return None
+        raise Refusal("This token is unknown or revoked. Make a new one on your account page.")
+    if not found.user.is_active:
+        raise Refusal("This token's account is suspended. Ask the organisers why.")
     now = timezone.now()
     if found.last_used_at is None or now - found.last_used_at > timedelta(hours=1):
         ApiToken.objects.filter(pk=found.pk).update(last_used_at=now)

@@ -8,7 +8,7 @@ from leaderboard.domain import disclosure, names
 from leaderboard.domain.locks import mark_changed
 from leaderboard.models import Benchmark, Entrant, Run, Submission, Team, User
 from leaderboard.models.accounts import new_secret
-from scoring.errors import Refusal
+from scoring.errors import Refusal, listing
 
 MAX_NAME_LENGTH = 150
 MAX_TEAMS = 20  # Each brings room for waiting files
@@ -126,6 +126,17 @@ def entered_team(user: User, benchmark: Benchmark) -> Team | None:
 
 def default_team(user: User, benchmark: Benchmark) -> Team:
     return choices(user, benchmark)[0]
+
+
+def only_choice(user: User, benchmark: Benchmark) -> Team:
+    """The team for files that name none. Entering binds for good, so it is never guessed."""
+    first, *others = choices(user, benchmark)
+    if others:
+        raise Refusal(
+            f"team: You enter {benchmark} with one team only, and you are in "
+            f"{listing(team.name for team in [first, *others])}. Name one, as with --team."
+        )
+    return first
 
 
 def choices(user: User, benchmark: Benchmark) -> list[Team]:

@@ -35,6 +35,7 @@ def competition(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
         "competition",
         benchmark,
         dates=dates,
+        late=schedule.late_entries(benchmark),
         reveal=reveal,
         has_private_share=finals.has_private_share(benchmark),
         picking_table=forms.table_caption(benchmark.definition, benchmark.definition.finals_table),

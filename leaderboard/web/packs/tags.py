@@ -14,8 +14,12 @@ register = template.Library()
 @register.inclusion_tag("packs/summary.html")
 def input_pack(benchmark: Benchmark) -> dict[str, Any]:
     """The same for every viewer, so that the benchmark's page can be cached."""
-    offers = packs.offers(benchmark)
-    return {"benchmark": benchmark, "offers": offers, "kit": KITS.get(benchmark.slug)}
+    return {
+        "benchmark": benchmark,
+        "offers": packs.offers(benchmark),
+        "kit": KITS.get(benchmark.slug),
+        "is_generated": benchmark.tracks.filter(test_set__generated=True).exists(),
+    }
 
 
 @register.inclusion_tag("packs/status.html")

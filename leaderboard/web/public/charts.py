@@ -16,6 +16,7 @@ class Tick:
     x: str
     label: str
     zero: bool
+    minor: bool  # Every other one, counted from zero: a narrow chart leaves its label out
 
 
 @dataclass(frozen=True)
@@ -60,5 +61,5 @@ def _ticks(start: float, end: float) -> list[Tick]:
         x = _place(count * step, start, end)
         if count == 0 or LABEL_ROOM <= x <= 100 - LABEL_ROOM:
             label = f"{count * step:.{decimals * bool(count)}f}".replace("-", "−")
-            ticks.append(Tick(f"{x:.1f}%", label, zero=count == 0))
+            ticks.append(Tick(f"{x:.1f}%", label, zero=count == 0, minor=count % 2 == 1))
     return ticks

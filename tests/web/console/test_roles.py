@@ -96,7 +96,8 @@ def test_a_suspension_ends_sessions_and_tokens_until_it_is_lifted(console, simil
     address = reverse("console-team", args=[PAIRS, entry.team_id])
     console.post(address, {"action": "suspend", "user": "participant", "reason": "Two accounts"})
     assert session.get(reverse("my-submissions")).status_code == 302
-    assert accounts.user_of_token(token) is None
+    refused = session.get("/api/v1/account/", headers={"Authorization": f"Token {token}"})
+    assert (refused.status_code, "account is suspended" in refused.text) == (401, True)
     assert logged("suspend account") == [("organiser", "participant: Two accounts")]
 
     console.post(address, {"action": "reinstate", "user": "participant"})

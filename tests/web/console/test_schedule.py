@@ -9,7 +9,15 @@ from leaderboard.domain.organising import schedule
 from leaderboard.models import Benchmark
 from scoring.errors import Refusal
 from tests.support.builders import drain, upload
-from tests.support.organising import PAIRS, close, hours_from_now, logged, pairs_file, ranked
+from tests.support.organising import (
+    PAIRS,
+    close,
+    hours_from_now,
+    logged,
+    pairs_file,
+    ranked,
+    submit_pairs,
+)
 
 
 def set_dates(console, **fields):
@@ -68,3 +76,11 @@ def test_nothing_is_taken_before_the_opening(similarity, participant):
     schedule.set_window(by=None, benchmark=similarity, opens_at=hours_from_now(1), closes_at=None)
     with pytest.raises(Refusal, match="opens on"):
         upload(participant, similarity, pairs_file(1))
+
+
+def test_a_close_that_is_moved_back_names_the_entries_that_came_after_it(
+    console, similarity, participant
+):
+    submit_pairs(participant, similarity, "Latecomer", 1)
+    assert "Latecomer" not in set_dates(console, closes_at="2999-01-01T00:00")[0]
+    assert "Latecomer" in set_dates(console, closes_at="2001-01-01T00:00")[0]

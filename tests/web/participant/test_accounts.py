@@ -1,4 +1,5 @@
 import re
+from urllib.parse import unquote, urlsplit
 
 import pytest
 from allauth.mfa.totp.internal import auth as totp
@@ -8,6 +9,7 @@ from django.test import Client
 
 from leaderboard.domain.people import accounts, roles, teams
 from leaderboard.models import User
+from scoring.errors import Refusal
 from tests.support.builders import PASSWORD
 
 pytestmark = pytest.mark.django_db
@@ -131,7 +133,8 @@ def test_a_token_is_shown_once_and_revoked(client, participant):
     assert accounts.user_of_token(token) == participant
     assert token not in client.get("/my/account/").text
     client.post(f"/my/tokens/{participant.tokens.get().pk}/revoke/")
-    assert accounts.user_of_token(token) is None
+    with pytest.raises(Refusal, match="unknown or revoked"):
+        accounts.user_of_token(token)
 
 
 def test_an_invitation_takes_a_click_to_accept(client, participant, rival):
@@ -143,6 +146,15 @@ def test_an_invitation_takes_a_click_to_accept(client, participant, rival):
     assert teams.members(team) == [participant]
     client.post(link)
     assert teams.members(team) == [participant, rival]
+
+
+def test_every_way_from_an_invitation_to_an_account_leads_back(client, participant):
+    client.force_login(participant)
+    link = client.post("/my/teams/", {"name": "Lab"}, follow=True).context["link"]
+    client.logout()
+    ways = re.findall(r'href="([^"]*)">(?:Sign up|Log in)<', client.get(link, follow=True).text)
+    assert len(ways) == 3
+    assert all(unquote(way).endswith(f"?next={urlsplit(link).path}") for way in ways)
 
 
 def test_an_account_is_deleted_with_its_password(client, participant):
