@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from leaderboard.domain.entries import follow_ups, quotas, reports, runs, submissions, uploads
 from leaderboard.domain.entries.quotas import QuotaExceeded
+from leaderboard.domain.organising import moderation
 from leaderboard.domain.people import teams
 from leaderboard.models import Submission, Upload
 from scoring.errors import Refusal
@@ -36,6 +37,20 @@ def test_only_scored_runs_cost_and_a_withdrawal_refunds_nothing(ranking, partici
 
     reset = quotas.allowance(submission.team, ranking).resets_at
     assert timedelta(0) < reset - timezone.now() <= timedelta(days=1)
+    monkeypatch.setattr(timezone, "now", lambda: reset)
+    assert left(participant, ranking) == (5, 600)
+
+
+def test_what_is_spent_or_granted_is_one_teams_in_one_benchmark_for_one_day(
+    ranking, similarity, participant, rival, owner, monkeypatch
+):
+    untouched = left(rival, ranking), left(participant, similarity)
+    team = submit(participant, ranking, {SWH: GOOD}).team
+    moderation.grant_quota(by=owner, benchmark=ranking, team=team, submissions=3, runs=11)
+    assert left(participant, ranking) == (7, 610)
+    assert (left(rival, ranking), left(participant, similarity)) == untouched
+
+    reset = quotas.allowance(team, ranking).resets_at
     monkeypatch.setattr(timezone, "now", lambda: reset)
     assert left(participant, ranking) == (5, 600)
 

@@ -3,6 +3,7 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 from django.db import connection
@@ -57,6 +58,47 @@ def test_an_attempt_that_lost_its_lease_stores_nothing(ranking, participant):
 
     runner.perform(successor)
     assert (Run.objects.get().status, Score.objects.count()) == ("scored", 1)
+
+
+def test_an_attempt_stores_nothing_once_its_job_waits_again(ranking, participant):
+    upload(participant, ranking, grid(1))
+    slow = leases.claim(Job.objects.all())
+    expire_leases()
+    runner.work_once(Job.objects.none())
+
+    runner.perform(slow)
+    assert (Run.objects.get().status, Score.objects.count()) == ("queued", 0)
+
+
+def test_a_worker_that_stalls_before_claiming_gets_an_attempt_of_its_own(
+    ranking, participant, monkeypatch
+):
+    upload(participant, ranking, grid(1))
+    locked, overtaking = leases.locked, []
+
+    def stall_once(benchmark):
+        monkeypatch.setattr(leases, "locked", locked)
+        overtaking.append(leases.claim(Job.objects.all()))
+        expire_leases()
+        runner.work_once(Job.objects.none())
+        return locked(benchmark)
+
+    monkeypatch.setattr(leases, "locked", stall_once)
+    stalled = leases.claim(Job.objects.all())
+
+    assert [leases.held(job).exists() for job in (*overtaking, stalled)] == [False, True]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_attempt_that_lost_its_lease_does_not_renew_it(ranking, participant):
+    upload(participant, ranking, grid(1))
+    slow = leases.claim(Job.objects.all())
+    expire_leases()
+    runner.work_once(Job.objects.none())
+
+    leases._renew_until(slow, Mock(**{"wait.side_effect": [False, True]}))
+
+    assert Job.objects.get().leased_until is None
 
 
 def test_a_benchmarks_tables_have_one_writer_at_a_time(ranking, similarity, participant):
