@@ -9,13 +9,37 @@ new MutationObserver(() => {
   }
 }).observe(api, { childList: true, subtree: true });
 
-SwaggerUIBundle({
-  domNode: api,
-  url: api.dataset.schema,
-  validatorUrl: null, // Or it would call another site
-  defaultModelsExpandDepth: -1,
-  requestInterceptor(request) {
-    request.headers["X-CSRFToken"] = api.dataset.csrf; // Lets whoever is logged in try a route
-    return request;
-  },
-});
+// Swagger UI fills each field of a form with a made-up value, and sends the empty ones too.
+function blankOptionalFields(spec) {
+  for (const operation of Object.values(spec.paths).flatMap(Object.values)) {
+    const reference = operation.requestBody?.content["multipart/form-data"]?.schema.$ref;
+    if (!reference || operation.requestBody.content["application/json"]) continue;
+    const { properties, required = [] } = spec.components.schemas[reference.split("/").pop()];
+    for (const [name, field] of Object.entries(properties)) {
+      if (!required.includes(name)) field.example = { array: [], object: {} }[field.type] ?? "";
+    }
+  }
+  return spec;
+}
+
+function requestInterceptor(request) {
+  request.headers["X-CSRFToken"] = api.dataset.csrf; // Lets whoever is logged in try a route
+  if (request.body instanceof FormData) {
+    for (const name of [...request.body.keys()]) {
+      if (request.body.getAll(name).every((value) => value === "")) request.body.delete(name);
+    }
+  }
+  return request;
+}
+
+fetch(api.dataset.schema, { headers: { Accept: "application/json" } })
+  .then((response) => response.json())
+  .then((spec) =>
+    SwaggerUIBundle({
+      domNode: api,
+      spec: blankOptionalFields(spec),
+      validatorUrl: null, // Or it would call another site
+      defaultModelsExpandDepth: -1,
+      requestInterceptor,
+    }),
+  );

@@ -175,3 +175,21 @@ def test_the_page_of_the_api_needs_no_other_site(page, url):
     press(page, "Try it out")
     assert serious_violations(page) == []
     assert [each for each in asked if not each.startswith((url, "data:"))] == []
+
+
+def test_the_page_of_the_api_submits_with_the_fields_that_were_filled_in(page, url):
+    sign_up(page, url, "explorer")
+    page.goto(f"{url}/api/v1/docs/")
+    page.locator('.opblock-post [data-path="/api/v1/submissions/"]').click()
+    press(page, "Try it out")
+    page.get_by_label("benchmark", exact=True).fill("xmind")
+    page.get_by_label("name", exact=True).fill("Tried out")
+    page.locator("input[type=file]").set_input_files(
+        {"name": "swh_zs_mono.txt", "mimeType": "text/plain", "buffer": GOOD}
+    )
+    with page.expect_response(f"{url}/api/v1/submissions/") as sent:
+        press(page, "Execute")
+    entry = sent.value.json()
+    assert sent.value.status == 202, entry
+    assert (entry["check_only"], entry["deterministic"]) == (False, False)
+    assert [run["seed"] for run in entry["runs"]] == [1]

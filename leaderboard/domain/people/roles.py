@@ -42,7 +42,7 @@ def dismiss(*, by: User, benchmark: Benchmark, user: User) -> None:
         if not (by.is_superuser or benchmark.organisers.exclude(pk=user.pk).exists()):
             raise Refusal("You are the last organiser. Appoint another before you step down.")
         benchmark.organisers.remove(user)
-        _log(by, benchmark, "dismiss organiser", user)
+        _log(by, benchmark, "step down" if by == user else "dismiss organiser", user)
 
 
 def participants(benchmark: Benchmark) -> QuerySet[User]:

@@ -75,9 +75,9 @@ def organisers(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
             roles.appoint(by=by, benchmark=benchmark, user=user)
             return redirect("console-organisers", benchmark.slug)
     if (dismissal := forms.AppointForm(**posted(request, "dismiss"))).is_valid():
-        with reported(request, "The organiser has left."):
-            user = accounts.find(dismissal.cleaned_data["name"])
-            roles.dismiss(by=by, benchmark=benchmark, user=user)
+        name = dismissal.cleaned_data["name"]
+        with reported(request, f"{name} no longer organises {benchmark}."):
+            roles.dismiss(by=by, benchmark=benchmark, user=accounts.find(name))
         stays = disclosure.is_organiser(by, benchmark)
         return redirect("console-organisers", benchmark.slug) if stays else redirect("home")
     guarded = set(roles.with_two_factor().filter(organised=benchmark))

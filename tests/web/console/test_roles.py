@@ -88,6 +88,7 @@ def test_the_last_organiser_cannot_step_down(organiser, rival):
     roles.appoint(by=organiser, benchmark=benchmark, user=rival)
     roles.dismiss(by=organiser, benchmark=benchmark, user=organiser)
     assert list(benchmark.organisers.all()) == [rival]
+    assert logged("step down") == [("organiser", "organiser")]
 
 
 def test_a_suspension_ends_sessions_and_tokens_until_it_is_lifted(console, similarity, participant):

@@ -34,6 +34,8 @@ def test_the_reveal_opens_the_private_tables_with_each_move(client, db):
     finals.reveal(by=None, benchmark=board)
     drain()
     assert all("0.6456" in client.get(address).text for address in addresses)
+    for address in (addresses[0], addresses[1], addresses[-1]):
+        assert f'href="{addresses[2]}"' in client.get(address).text
     page = text(client.get(addresses[0]))
     assert "▲ 1 was 2 Sound" in page
     assert "▼ 1 was 1 Overfit" in page
