@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import path, reverse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.generics import GenericAPIView
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -46,13 +47,14 @@ class PackSerializer(serializers.Serializer[packs.Offer]):
         return absolute(request, reverse("api-pack-download", args=[slug, offer.pack.pk]))
 
 
-class Packs(APIView):
+class Packs(GenericAPIView[Any]):
     @extend_schema(responses=PackSerializer(many=True))
     def get(self, request: Request, benchmark: str) -> Response:
         """The input packs of a benchmark's live test sets."""
         offers = packs.offers(get_object_or_404(Benchmark, slug=benchmark))
-        return Response(
-            [PackSerializer(each, context={"request": request}).data for each in offers]
+        page = self.paginate_queryset(offers) or []
+        return self.get_paginated_response(
+            [PackSerializer(each, context={"request": request}).data for each in page]
         )
 
 

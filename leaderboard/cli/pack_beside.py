@@ -35,4 +35,5 @@ def record(gold: Path, test_set: TestSet) -> str:
             )
     except (Refusal, OSError) as error:
         return f"The input pack in {path.parent} was not recorded. {error}"
-    return f"The benchmark's page shows its input pack's command and checksum, {manifest.checksum}."
+    told = f"The benchmark's page shows its input pack's command and checksum, {manifest.checksum}."
+    return f"{told}\n{packs.recipe_warning(test_set)}".strip()

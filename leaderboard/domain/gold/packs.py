@@ -59,6 +59,17 @@ def loss_warning(test_set: TestSet) -> str:
     )
 
 
+def recipe_warning(test_set: TestSet) -> str:
+    """Says that held-out labels can be rebuilt from the source; empty if they are public."""
+    if test_set.labels != TestSet.Labels.HELD_OUT:
+        return ""
+    return (
+        "The labels are declared held out, and a pack's command rebuilds them, private share and "
+        "all, for anyone who has its source files. If those are public, import the gold with "
+        "public labels. If not, offer the pack as a zip."
+    )
+
+
 def offers(benchmark: Benchmark) -> list[Offer]:
     tracks = list(benchmark.tracks.exclude(test_set=None))
     found = []

@@ -43,6 +43,7 @@ def page(request: UserRequest, test_set: TestSet) -> HttpResponse:
         test_set=test_set,
         pack=pack,
         warning=packs.loss_warning(test_set),
+        recipe_warning=packs.recipe_warning(test_set),
         form=form,
         acceptances=accepted.select_related("user", "pack").order_by("-pk"),
     )

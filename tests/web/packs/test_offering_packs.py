@@ -81,7 +81,7 @@ def test_the_download_needs_ones_own_acceptance(client, participant, rival, pack
 
 
 def test_the_api_does_the_same(client, participant, pack, prepared):
-    [offer] = client.get(f"/api/v1/packs/{SLUG}/").json()
+    [offer] = client.get(f"/api/v1/packs/{SLUG}/").json()["results"]
     assert (offer["checksum"], offer["terms"]) == (prepared.manifest["checksum"], TERMS)
     assert offer["tracks"] == [{"setting": "default", "language": "heb"}]
     accept = f"/api/v1/packs/{SLUG}/{offer['id']}/accept/"
@@ -89,7 +89,7 @@ def test_the_api_does_the_same(client, participant, pack, prepared):
     headers = {"Authorization": f"Token {accounts.issue_token(user=participant, name='test')}"}
     assert client.get(offer["download"], headers=headers).status_code == 403
     assert [client.post(accept, headers=headers).status_code for _ in range(2)] == [204, 204]
-    assert client.get(f"/api/v1/packs/{SLUG}/", headers=headers).json()[0]["accepted"]
+    assert client.get(f"/api/v1/packs/{SLUG}/", headers=headers).json()["results"][0]["accepted"]
     assert len(client.get(offer["download"], headers=headers).getvalue()) == offer["size"]
 
 
@@ -115,7 +115,7 @@ def test_the_pack_of_a_test_set_that_is_not_live_stays_unseen(client, participan
     pack = attach(builders.read_gold(SLUG, prepared.gold.read_bytes()), zipped(prepared.files))
     client.force_login(participant)
     assert pack.checksum not in client.get(PAGE).text
-    assert client.get(f"/api/v1/packs/{SLUG}/").json() == []
+    assert client.get(f"/api/v1/packs/{SLUG}/").json()["results"] == []
     assert client.get(address("pack-download", pack)).status_code == 404
 
 
@@ -202,3 +202,15 @@ def test_a_manifest_beside_a_gold_file_never_displaces_a_download(tmp_path, pack
     message = pack_beside.record(prepare_allocation(tmp_path, rows=rows).gold, pack.test_set)
     assert "Replace that in the console" in message
     assert packs.pack_of(pack.test_set) == pack
+
+
+@pytest.mark.parametrize(("labels", "warned"), [("held-out", True), ("public", False)])
+def test_an_organiser_is_told_that_the_command_rebuilds_held_out_labels(
+    client, owner, test_set, prepared, labels, warned
+):
+    test_set.labels = labels
+    test_set.save()
+    client.force_login(owner)
+    page = client.get(reverse("console-pack", args=[test_set.pk])).text
+    for told in (page, pack_beside.record(prepared.gold, test_set)):
+        assert ("command rebuilds them" in told) == warned

@@ -19,7 +19,7 @@ def finalist(board, name, public, private):
     return entry
 
 
-def test_the_reveal_opens_the_private_tables_with_each_move(client, db):
+def test_the_reveal_opens_the_private_tables_with_each_move(client, owner):
     board = open_board("xmind", private_share=0.5)
     a, b = finalist(board, "Overfit", 0.7, 0.5123), finalist(board, "Sound", 0.6, 0.6456)
     addresses = [f"{each}?share=private" for each in (SWAHILI, OVERVIEW, b.get_absolute_url())]
@@ -41,3 +41,6 @@ def test_the_reveal_opens_the_private_tables_with_each_move(client, db):
     assert "▼ 1 was 1 Overfit" in page
     assert "0.6456" not in client.get(SWAHILI).text
     assert "Final ranking" in text(client.get("/"))
+
+    client.force_login(owner)
+    assert f'href="{addresses[2]}"' in client.get(f"/my/submissions/{b.pk}/").text
