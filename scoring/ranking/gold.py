@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,7 +12,7 @@ import numpy as np
 from scoring.arrays import Array, distinct, joined, offsets_of, owners, spans
 from scoring.errors import Refusal, counted
 from scoring.files import columns
-from scoring.files.cells import OPENS_LIST, Cell, parse_number, split_list, text_of
+from scoring.files.cells import OPENS_LIST, Cell, text_of
 from scoring.files.ids import Ids
 from scoring.files.matching import Rows
 from scoring.files.mistakes import refuse_if_news
@@ -23,6 +22,7 @@ from scoring.files.source import Source
 from scoring.files.tables import Block, Row, Table, filled_width
 from scoring.kinds import Labels
 from scoring.ranking import names
+from scoring.ranking.candidates import BAD, Codes
 from scoring.ranking.impressions import Impressions, clicks_of
 from scoring.ranking.lists import lists_differ
 from scoring.task import Task
@@ -30,7 +30,6 @@ from scoring.task import Task
 if TYPE_CHECKING:
     from scoring.gold import Gold
 
-_BAD = -1
 _LABELLED = re.compile(r"\W*[^\s,]+-[01](?![\w/-])")
 _UNLABELLED = re.compile(r"\W*N\d+\b")
 
@@ -43,38 +42,16 @@ class _Layout:
     user: int | None
 
 
-class _Codes(dict[Cell, int]):
-    """Maps a candidate such as `N12-1` to twice the index of its article, plus its label."""
-
-    def __init__(self, has_news: bool) -> None:
-        self.has_news = has_news
-        self.articles: dict[str, int] = {}
-
-    def __missing__(self, token: Cell) -> int:
-        article, _, label = text_of(token).rpartition("-") if self.has_news else ("", "", token)
-        number = parse_number(label)
-        if number not in (0, 1) or self.has_news != bool(article):
-            return _BAD
-        self[token] = 2 * self.articles.setdefault(article, len(self.articles)) + (number == 1)
-        return self[token]
-
-    def of(self, lists: Sequence[Sequence[Cell]]) -> Array:
-        try:
-            return np.fromiter(map(self.__getitem__, chain.from_iterable(lists)), np.int32)
-        except TypeError:  # A list within the list.
-            return self.of([list(map(text_of, members)) for members in lists])
-
-
 def read_gold(task: Task, source: Source) -> Labels:
     table = _gathered(read_table(source, names.expect()))
     layout = _find_layout(table)
-    codes = _Codes(layout.has_news)
+    codes = Codes(layout.has_news)
     lines, ids, users, sizes, parts = [], [], [], [], []
     for block in table.even_blocks():
-        lists = [_candidates(cell, layout) for cell in block.column(layout.candidates)]
+        lengths, coded = codes.of(block.column(layout.candidates))
         lines.append(block.line_array())
-        sizes.append(np.fromiter(map(len, lists), np.int64))
-        parts.append(codes.of(lists))
+        sizes.append(lengths)
+        parts.append(coded)
         ids += [] if layout.id is None else [Ids.of(block.column(layout.id))]
         users += [] if layout.user is None else [Ids.of(block.column(layout.user))]
     all_ids = Ids.join(ids) if ids else None
@@ -102,17 +79,11 @@ def _gathered(table: Table) -> Table:
     return replace(table, sample=list(map(gather, table.sample)), blocks=blocks)
 
 
-def _candidates(cell: Cell, layout: _Layout) -> list[Cell]:
-    if layout.has_news and isinstance(cell, str) and "," not in cell and "[" not in cell:
-        return cell.split() or [None]
-    return split_list(cell) if cell != "" else [None]
-
-
-def _compile(rows: Rows, users: Ids | None, lengths: Array, coded: Array, codes: _Codes) -> Labels:
+def _compile(rows: Rows, users: Ids | None, lengths: Array, coded: Array, codes: Codes) -> Labels:
     offsets = offsets_of(lengths)
     form = "NEWS-0 or NEWS-1" if codes.has_news else "0 or 1, in a closed list"
     rows.blame(
-        distinct(owners(offsets, np.flatnonzero(coded == _BAD))),
+        distinct(owners(offsets, np.flatnonzero(coded == BAD))),
         lambda _: f"a candidate or its label is missing or malformed. Write each as {form}.",
     )
     if users:
