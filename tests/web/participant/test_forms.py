@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from leaderboard.models import Submission
 from tests.support import builders
 from tests.support.builders import drain
-from tests.support.entries import GOOD, SWH
+from tests.support.entries import CUT_SHORT, GOOD, SWH
 from tests.support.xmind import LANGUAGES, ZERO_SHOT
 
 
@@ -92,3 +92,14 @@ def test_pages_take_as_many_queries_for_many_runs_as_for_one(client, ranking, pa
         return len(captured)
 
     assert queries(["swh"]) == queries(LANGUAGES)
+
+
+def test_an_entry_that_a_new_test_set_drops_is_not_called_free(client, ranking, participant):
+    free, charged = (
+        f"/my/submissions/{builders.submit(participant, ranking, {SWH: data}).pk}/"
+        for data in (CUT_SHORT, GOOD)
+    )
+    builders.load_gold("xmind", builders.GeneratedTestSet("ranking", 30, seed=1).gold())
+    assert "cost no quota" in client.get(free).text
+    assert "cost no quota" not in client.get(charged).text
+    assert "scored on an earlier version" in client.get(charged).text
