@@ -30,6 +30,7 @@ class RunSerializer(WithErrors):
     setting = serializers.CharField()
     seed = serializers.IntegerField()
     status = serializers.ChoiceField(STATUSES)
+    outdated = serializers.BooleanField(help_text="Rejected since it does not fit a new test set.")
     metrics = numbers("Empty until the run is scored.")
     private_metrics = numbers("Empty but for a final submission, after the reveal.")
     signature = serializers.CharField()

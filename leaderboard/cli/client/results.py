@@ -68,6 +68,8 @@ def remarks(submission: Json, unrecorded: list[str]) -> Iterator[str]:
 
 
 def advice(submission: Json) -> str:
+    if any(run["outdated"] for run in submission["runs"]):
+        return "To enter the new test set, send predictions for it without --add-to."
     answers = {"as": "--as ranks|scores|order", "threshold": "--threshold T"}
     asked = {answers[run["question"]] for run in submission["runs"] if run["question"] in answers}
     options = " ".join([f"--add-to {submission['id']}", *sorted(asked)])

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, F
+from django.db.models import Exists, F, OuterRef
 from django.urls import reverse
 
 from leaderboard.domain import disclosure, queue
@@ -24,6 +24,7 @@ class RunReport:
     setting: str
     seed: int
     status: str
+    outdated: bool  # It was scored, and does not fit the live test set. Its status reads rejected
     metrics: dict[str, float | None]
     private_metrics: dict[str, float | None]
     signature: str
@@ -110,6 +111,10 @@ class SubmissionReport:
         return _in_order(Counter(run.status for run in self.runs))
 
     @property
+    def outdated(self) -> bool:
+        return any(run.outdated for run in self.runs)
+
+    @property
     def not_taken(self) -> list[str]:
         return [error for error in self.errors if not error.endswith(PASSED_OVER)]
 
@@ -186,10 +191,12 @@ def summaries(submissions: Sequence[Submission]) -> list[Summary]:
 
 def run_counts(submissions: Sequence[Submission]) -> dict[UUID, dict[str, int]]:
     """For each submission, the number of its runs in each status that occurs."""
-    counts: dict[UUID, dict[str, int]] = {each.pk: {} for each in submissions}
-    runs = Run.objects.filter(submission__in=submissions).values_list("submission", "status")
-    for pk, status, count in runs.annotate(Count("pk")):
-        counts[pk][status] = count
+    counts: dict[UUID, Counter[str]] = {each.pk: Counter() for each in submissions}
+    misfits = Score.objects.filter(disclosure.ON_LIVE_TEST_SET, private=False, items=0)
+    misfit = Exists(misfits.filter(run=OuterRef("pk"), run__status=Run.Status.SCORED))
+    runs = Run.objects.filter(submission__in=submissions).annotate(outdated=misfit)
+    for pk, status, outdated in runs.values_list("submission", "status", "outdated"):
+        counts[pk][_shown_status(status, outdated)] += 1
     return {pk: _in_order(own) for pk, own in counts.items()}
 
 
@@ -202,6 +209,10 @@ def overall_status(statuses: set[str], *, being_ranked: bool) -> str:
         return Status.SCORING.value
     ends = (Status.SCORED, Status.VALID, Status.FAILED)
     return next((status.value for status in ends if status in statuses), Status.REJECTED.value)
+
+
+def _shown_status(status: str, outdated: bool) -> str:
+    return Run.Status.REJECTED.value if outdated else status
 
 
 def _ranking_jobs(jobs: JobQuerySet) -> JobQuerySet:
@@ -234,6 +245,7 @@ def _run_reports(submission: Submission, runs: list[Run], insider: bool) -> list
     reports = []
     for run in runs:
         score = public.get(run.pk) if run.status == Run.Status.SCORED else None
+        outdated = bool(score and score.errors)
         details: dict[str, Any] = {}
         if insider:
             first_seed = run.seed
@@ -246,7 +258,8 @@ def _run_reports(submission: Submission, runs: list[Run], insider: bool) -> list
                 language=run.track.language,
                 setting=run.track.setting,
                 seed=run.seed,
-                status=Run.Status.REJECTED.value if score and score.errors else run.status,
+                status=_shown_status(run.status, outdated),
+                outdated=outdated,
                 metrics=_published(submission, score),
                 private_metrics=_published(submission, private.get(run.pk)),
                 signature=disclosure.published_signature(score) if score else "",

@@ -207,7 +207,7 @@ def _make_room(submission: Submission, wanted: list[Run]) -> tuple[list[Run], li
             replaced += [old.pk] if old else []
         elif not _repeats(run, old):
             clashes.append(
-                f"{run.path} was not taken: {run} is {old.status} already, from {old.path}, and "
+                f"{run.path} has no free cell: {run} is {old.status} already, from {old.path}, and "
                 "never changes. Give the file another seed, or start a new submission."
             )
     Run.objects.filter(pk__in=replaced).delete()

@@ -135,7 +135,6 @@ def _context(request: UserRequest, submission: Submission) -> dict[str, Any]:
         "ranked": None if report.pending else placings.main_table(submission),
         "readings": READINGS,
         "allowance": quotas.allowance(submission.team, benchmark),
-        "was_charged": submission.charged_at is not None,
         "closed": closed,
         "may_change": may_change,
         "may_add": is_member and not uploads.why_no_runs(submission, timezone.now()),

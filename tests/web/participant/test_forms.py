@@ -6,6 +6,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from leaderboard.cli.client import results
 from leaderboard.models import Submission
 from tests.support import builders
 from tests.support.builders import drain
@@ -94,7 +95,7 @@ def test_pages_take_as_many_queries_for_many_runs_as_for_one(client, ranking, pa
     assert queries(["swh"]) == queries(LANGUAGES)
 
 
-def test_an_entry_that_a_new_test_set_drops_is_not_called_free(client, ranking, participant):
+def test_an_entry_that_a_new_test_set_drops_is_called_so_everywhere(client, ranking, participant):
     free, charged = (
         f"/my/submissions/{builders.submit(participant, ranking, {SWH: data}).pk}/"
         for data in (CUT_SHORT, GOOD)
@@ -103,3 +104,10 @@ def test_an_entry_that_a_new_test_set_drops_is_not_called_free(client, ranking, 
     assert "cost no quota" in client.get(free).text
     assert "cost no quota" not in client.get(charged).text
     assert "scored on an earlier version" in client.get(charged).text
+    assert "No longer ranked" in client.get(charged.removeprefix("/my")).text
+    listed = client.get("/api/v1/submissions/").json()["results"]
+    assert [(each["status"], each["counts"]) for each in listed] == [
+        ("rejected", {"rejected": 1})
+    ] * 2
+    answers = (client.get(f"/api/v1{page.removeprefix('/my')}").json() for page in (free, charged))
+    assert ["with --add-to" in results.advice(each) for each in answers] == [True, False]
