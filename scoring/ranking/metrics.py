@@ -59,11 +59,15 @@ METRICS = (
     ),
 )
 _AT_CHANCE = (
-    "The result is not clearly above chance. The values were read as {}. The classic cause is "
-    "writing argsort (candidate indexes, best first) where each candidate's rank is due: if so, "
-    "declare the file as an order. Another is inverted scores, such as distances or ranks: a "
-    "higher score must be better."
+    "The result is not clearly above chance. The values were read as {}. {} Another is inverted "
+    "scores, such as distances or ranks: a higher score must be better. On a site, another "
+    "reading needs a new submission."
 )
+_ORDER_FOR_RANKS = (
+    "The classic cause is writing argsort (candidate indexes, best first) where each candidate's "
+    "rank is due: if so, declare the file as an order."
+)
+_RANKS_FOR_ORDER = "One cause is a file that holds each candidate's rank, and not argsort's result."
 
 
 def measure(gold: Gold, predictions: Predictions, share: Share, intervals: bool) -> Measures:
@@ -77,7 +81,9 @@ def measure(gold: Gold, predictions: Predictions, share: Share, intervals: bool)
     metrics["auc_pooled"] = None if scores is None else _pooled_auc(gold.labels, scores, share.rows)
     own = [metric.key for metric in METRICS if intervals and not metric.variant]
     leave_out = {key: share.means_without(each[key]) for key in own}
-    hint = _AT_CHANCE.format(predictions.options.removeprefix("as:"))
+    reading = predictions.options.removeprefix("as:")
+    named = ("an order", _RANKS_FOR_ORDER) if reading == "order" else (reading, _ORDER_FOR_RANKS)
+    hint = _AT_CHANCE.format(*named)
     return Measures(metrics, leave_out, (hint,) * _is_at_chance(each["auc_mind"]))
 
 

@@ -107,6 +107,9 @@ def test_argsort_in_place_of_ranks_gets_a_hint(gold_of):
     gold, order = gold_of(examples.RANKING, mind(clicks, range(400))), np.argsort(-scores) + 1
     assert "argsort" in score(gold, order).hints[0]
     assert "inverted" in score(gold, -scores).hints[0]
+    [hint] = score(gold, np.argsort(order) + 1, read_as="order").hints
+    assert "holds each candidate's rank" in hint
+    assert "declare" not in hint
     assert score(gold, order, read_as="order").hints == score(gold, scores).hints == ()
 
 

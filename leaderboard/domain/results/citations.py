@@ -3,12 +3,12 @@
 from leaderboard.domain import disclosure
 from leaderboard.domain.results import latex
 from leaderboard.domain.results.rankings import GENERATED, Basis, Ranking
-from leaderboard.models import Submission
+from leaderboard.models import Snapshot, Submission
 
 CONTENT_TYPE = "application/x-bibtex; charset=utf-8"
 
 
-def of_table(ranking: Ranking, url: str) -> str:
+def of_table(ranking: Ranking, url: str, snapshot: Snapshot | None = None) -> str:
     heading = ranking.heading
     fields = {
         "title": f"Leaderboard: {heading.title.replace(' · ', '; ')}",
@@ -16,6 +16,10 @@ def of_table(ranking: Ranking, url: str) -> str:
         "year": max((str(row.submitted_at.year) for row in ranking.rows), default=""),
     }
     key = f"{heading.benchmark}-{heading.setting}-{heading.scope.code}"
+    key += "-final" * heading.private
+    if snapshot:
+        key += f"-{snapshot.pk.hex[:8]}"
+        fields["title"] += f" ({snapshot.title}, frozen on {snapshot.created_at:%Y-%m-%d})"
     return _entry(key, fields, url, heading.basis, heading.share_text)
 
 

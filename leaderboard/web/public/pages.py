@@ -16,7 +16,7 @@ from leaderboard import page_cache
 from leaderboard.domain import disclosure
 from leaderboard.domain.results import citations, exports, tables
 from leaderboard.domain.results.rankings import Ranking
-from leaderboard.models import Benchmark, Submission
+from leaderboard.models import Benchmark, Snapshot, Submission
 from leaderboard.transfers import attachment
 from scoring.errors import Refusal, shown
 from scoring.metrics import Metric
@@ -65,12 +65,15 @@ def chosen_metric(request: HttpRequest, metrics: Sequence[Metric]) -> Metric:
     return by_key[key]
 
 
-def export(ranking: Ranking, wanted: str, url: str, *, prefix: str = "") -> HttpResponse:
+def export(
+    ranking: Ranking, wanted: str, url: str, snapshot: Snapshot | None = None
+) -> HttpResponse:
     """A ranking as a download. `url` is the address that BibTeX cites."""
     tables.require_choice("format", wanted, [*exports.FORMATS, "bibtex"])
+    prefix = f"snapshot-{snapshot.created_at:%Y-%m-%d}-" if snapshot else ""
     if wanted == "bibtex":
         name = f"{prefix}{ranking.heading.benchmark}.bib"
-        return attachment(citations.of_table(ranking, url), citations.CONTENT_TYPE, name)
+        return attachment(citations.of_table(ranking, url, snapshot), citations.CONTENT_TYPE, name)
     form = exports.FORMATS[wanted]
     name = prefix + form.file_name(ranking.heading)
     return attachment(form.write(ranking), form.content_type, name)

@@ -26,7 +26,7 @@ def snapshot(request: HttpRequest, pk: UUID, setting: str = "", language: str = 
     ranking = _chosen_table(request, found, setting, language)
     url = absolute(request, _address(found, ranking.heading))
     if wanted := request.GET.get("format"):
-        return pages.export(ranking, wanted, url, prefix=f"snapshot-{found.created_at:%Y-%m-%d}-")
+        return pages.export(ranking, wanted, url, found)
     page = page_of(request, ranking.rows)
     variants = tables.is_on(request.GET.get("variants", ""))
     shown = {
@@ -36,7 +36,7 @@ def snapshot(request: HttpRequest, pk: UUID, setting: str = "", language: str = 
         "contents": [(each, _address(found, each)) for each in snapshots.headings(found)],
         "formats": exports.FORMATS,
         "url": url,
-        "bibtex": citations.of_table(ranking, url),
+        "bibtex": citations.of_table(ranking, url, found),
     }
     return render(request, "snapshots/table.html", context | shown)
 

@@ -81,6 +81,19 @@ def test_after_the_reveal_it_leads_with_the_final_ranking(contest, entries):
     assert len(results(f"{address}default/heb/")) == 3
 
 
+def test_tables_that_a_paper_may_cite_together_have_different_keys(contest, entries):
+    close(contest)
+    finals.reveal(by=None, benchmark=contest)
+    places = [freeze(contest), freeze(contest), contest.get_absolute_url()]
+    cited = [
+        Client().get(f"{place}default/heb/?format=bibtex{share}").text
+        for place in places
+        for share in ("", "&share=private")
+    ]
+    assert len({re.match(r"@misc\{(.+),", each)[1] for each in cited}) == 6
+    assert ["(Results, frozen on" in each for each in cited] == [True] * 4 + [False] * 2
+
+
 def test_no_switch_runs_while_it_is_copied(contest, entries):
     snapshot = snapshots.freeze(by=None, benchmark=contest, title="Results")
     with in_the_middle_of("snapshot"):
