@@ -1,10 +1,8 @@
 """Marks submissions that organisers should look at. It reads the public share alone."""
 
-import hashlib
-from functools import lru_cache
 
-from leaderboard import storage
 from leaderboard.domain import disclosure
+from leaderboard.domain.entries import sample_files
 from leaderboard.models import Flag, Score, Submission
 
 
@@ -24,19 +22,9 @@ def review(score: Score) -> None:
 
 def _is_the_sample(score: Score) -> bool:
     """Whether these predictions have arrived as the sample file, which everyone may try."""
-    sample = score.test_set.sample_stored_name
+    sample = sample_files.checksum(score.test_set)
     same = score.test_set.scores.filter(fingerprint=score.fingerprint)
-    return bool(sample) and same.filter(run__upload__checksum=_checksum(sample)).exists()
-
-
-@lru_cache(maxsize=256)
-def _checksum(stored_name: str) -> str:
-    # A stored file never changes, so each process reads it under the lock once at most.
-    digest = hashlib.sha256()
-    with storage.open_stored(stored_name) as file:
-        while chunk := file.read(1 << 20):
-            digest.update(chunk)
-    return digest.hexdigest()
+    return bool(sample) and same.filter(run__upload__checksum=sample).exists()
 
 
 def _flag_if_too_good(submission: Submission, score: Score) -> None:

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from leaderboard import storage
 from leaderboard.domain import queue
-from leaderboard.domain.entries import flags
+from leaderboard.domain.entries import flags, sample_files
 from leaderboard.domain.results import evidence
 from leaderboard.models import Job, Run, Score, Submission, TestSet, Upload
 
@@ -88,13 +88,19 @@ def store_scores(run: Run, test_set: TestSet, outcome: Outcome) -> Score:
             signature=result["signature"],
             items=result["items"],
             metrics=result["metrics"],
-            hints=result["hints"],
+            hints=_unless_the_sample(run, test_set, result["hints"]),
             deviations=evidence.pack_leave_out(result["leave_out"]),
         )
         for share, result in enumerate(outcome.results)
     ] or [Score(run=run, test_set=test_set, errors=list(outcome.errors))]
     Score.objects.bulk_create(scores, ignore_conflicts=True)
     return scores[0]
+
+
+def _unless_the_sample(run: Run, test_set: TestSet, hints: list[str]) -> list[str]:
+    """Hints guess why a result is at chance, and the sample is meant to be."""
+    is_sample = hints and run.upload and run.upload.checksum == sample_files.checksum(test_set)
+    return [] if is_sample else hints
 
 
 def settle(submission: Submission) -> None:

@@ -1,7 +1,10 @@
 """The sample files of a benchmark: valid predictions of random values, for a first try."""
 
+import hashlib
 from dataclasses import dataclass
+from functools import lru_cache
 
+from leaderboard import storage
 from leaderboard.models import Benchmark, TestSet, Track
 from scoring.errors import Refusal
 from scoring.samples import sample_name
@@ -34,3 +37,18 @@ def find(benchmark: Benchmark, *, language: str = "", setting: str = "") -> Samp
             if language in ("", track.language) and setting in ("", track.setting):
                 return sample
     raise Refusal("There is no sample yet: the organisers have loaded no test set for it.")
+
+
+def checksum(test_set: TestSet) -> str:
+    """What an upload of the test set's sample would have; empty if there is none."""
+    return test_set.sample_stored_name and _checksum(test_set.sample_stored_name)
+
+
+@lru_cache(maxsize=256)
+def _checksum(stored_name: str) -> str:
+    # A stored file never changes, so each process reads it under the lock once at most.
+    digest = hashlib.sha256()
+    with storage.open_stored(stored_name) as file:
+        while chunk := file.read(1 << 20):
+            digest.update(chunk)
+    return digest.hexdigest()

@@ -55,7 +55,7 @@ def loss_warning(test_set: TestSet) -> str:
         return ""
     return (
         f"The {earlier} has other items than this test set, so participants are not offered it "
-        "while this one is live. Add this one's pack in the console."
+        "while this one is live. This one needs a pack of its own."
     )
 
 

@@ -73,7 +73,9 @@ def affected_runs(test_set: TestSet) -> QuerySet[Run]:
 def misfits(test_set: TestSet) -> QuerySet[Score]:
     """For each run that does not fit a test set, the reason."""
     unfit = test_set.scores.filter(items=0, run__submission__withdrawn_at=None)
-    return unfit.select_related("run__track", "run__submission__team").order_by("run")
+    return unfit.select_related("run__track", "run__submission__team").order_by(
+        "run__submission__created_at", "run"
+    )
 
 
 def finish_rescoring(run: Run, test_set: TestSet, outcome: runs.Outcome) -> None:

@@ -1,5 +1,6 @@
 """For organisers alone: how one table would change with another test set, or at the reveal."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -101,7 +102,9 @@ def _moves(
         for pk, submission in listed.items()
         if pk in before or pk in after
     ]
-    return sorted(moves, key=lambda move: move.after.rank if move.after else len(moves) + 1)
+    return sorted(
+        moves, key=lambda move: [at.rank if at else math.inf for at in (move.after, move.before)]
+    )
 
 
 def _places(

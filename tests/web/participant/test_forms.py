@@ -111,3 +111,10 @@ def test_an_entry_that_a_new_test_set_drops_is_called_so_everywhere(client, rank
     ] * 2
     answers = (client.get(f"/api/v1{page.removeprefix('/my')}").json() for page in (free, charged))
     assert ["with --add-to" in results.advice(each) for each in answers] == [True, False]
+
+
+def test_the_sample_gets_no_hint_about_scoring_at_chance(client, ranking, participant):
+    sample = client.get("/submit/xmind/sample/").getvalue()
+    for data, hinted in ((sample, False), (sample + b"\n", True)):
+        entry = builders.submit(participant, ranking, {SWH: data})
+        assert ("above chance" in client.get(f"/my/submissions/{entry.pk}/").text) == hinted
