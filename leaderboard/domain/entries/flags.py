@@ -1,6 +1,5 @@
 """Marks submissions that organisers should look at. It reads the public share alone."""
 
-
 from leaderboard.domain import disclosure
 from leaderboard.domain.entries import sample_files
 from leaderboard.models import Flag, Score, Submission
