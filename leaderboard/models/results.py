@@ -5,6 +5,12 @@ from leaderboard.models.submissions import Run, Submission
 from scoring.benchmarks import track_name
 
 
+class ScoreQuerySet(models.QuerySet["Score"]):
+    def misfits(self) -> "ScoreQuerySet":
+        """Those that hold no metrics, but the reasons why the run does not fit."""
+        return self.filter(items=0)
+
+
 class Score(models.Model):
     """A run's metrics on one share of one test set, unrounded. Show it through `disclosure`."""
 
@@ -18,6 +24,8 @@ class Score(models.Model):
     metrics = models.JSONField(default=dict, blank=True)
     hints = models.JSONField(default=list, blank=True)
     deviations = models.JSONField(default=dict, blank=True)  # See `evidence.pack_leave_out`
+
+    objects = ScoreQuerySet.as_manager()
 
     class Meta:
         constraints = [

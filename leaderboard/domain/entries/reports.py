@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, F, OuterRef
+from django.db.models import F
 from django.urls import reverse
 
 from leaderboard.domain import disclosure, queue
@@ -165,7 +165,7 @@ def report(submission: Submission, *, insider: bool) -> SubmissionReport:
 
 
 def summaries(submissions: Sequence[Submission]) -> list[Summary]:
-    """For submissions of the viewer's own teams, in two queries however many they are."""
+    """For submissions of the viewer's own teams, in three queries however many they are."""
     counts = run_counts(submissions)
     jobs = _ranking_jobs(Job.objects.filter(submission__in=submissions))
     being_ranked = set(jobs.values_list("submission", flat=True))
@@ -192,11 +192,9 @@ def summaries(submissions: Sequence[Submission]) -> list[Summary]:
 def run_counts(submissions: Sequence[Submission]) -> dict[UUID, dict[str, int]]:
     """For each submission, the number of its runs in each status that occurs."""
     counts: dict[UUID, Counter[str]] = {each.pk: Counter() for each in submissions}
-    misfits = Score.objects.filter(disclosure.ON_LIVE_TEST_SET, private=False, items=0)
-    misfit = Exists(misfits.filter(run=OuterRef("pk"), run__status=Run.Status.SCORED))
-    runs = Run.objects.filter(submission__in=submissions).annotate(outdated=misfit)
-    for pk, status, outdated in runs.values_list("submission", "status", "outdated"):
-        counts[pk][_shown_status(status, outdated)] += 1
+    runs, outdated = Run.objects.filter(submission__in=submissions), _outdated(submissions)
+    for pk, submission, status in runs.values_list("pk", "submission", "status"):
+        counts[submission][_shown_status(status, pk in outdated)] += 1
     return {pk: _in_order(own) for pk, own in counts.items()}
 
 
@@ -209,6 +207,14 @@ def overall_status(statuses: set[str], *, being_ranked: bool) -> str:
         return Status.SCORING.value
     ends = (Status.SCORED, Status.VALID, Status.FAILED)
     return next((status.value for status in ends if status in statuses), Status.REJECTED.value)
+
+
+def _outdated(submissions: Sequence[Submission]) -> set[int]:
+    """The runs that were scored, and do not fit the live test set."""
+    misfits = Score.objects.misfits().filter(
+        disclosure.ON_LIVE_TEST_SET, run__submission__in=submissions, run__status=Run.Status.SCORED
+    )
+    return set(misfits.values_list("run", flat=True))
 
 
 def _shown_status(status: str, outdated: bool) -> str:
@@ -241,11 +247,11 @@ def _run_reports(submission: Submission, runs: list[Run], insider: bool) -> list
     public, private = (_scores_by_run(submission, private=share) for share in (False, True))
     waiting = insider and any(run.status == Run.Status.QUEUED for run in runs)
     places = queue.places() if waiting else {}
+    outdated = _outdated([submission])
     first_seeds: dict[tuple[int, str], int] = {}
     reports = []
     for run in runs:
         score = public.get(run.pk) if run.status == Run.Status.SCORED else None
-        outdated = bool(score and score.errors)
         details: dict[str, Any] = {}
         if insider:
             first_seed = run.seed
@@ -258,8 +264,8 @@ def _run_reports(submission: Submission, runs: list[Run], insider: bool) -> list
                 language=run.track.language,
                 setting=run.track.setting,
                 seed=run.seed,
-                status=_shown_status(run.status, outdated),
-                outdated=outdated,
+                status=_shown_status(run.status, run.pk in outdated),
+                outdated=run.pk in outdated,
                 metrics=_published(submission, score),
                 private_metrics=_published(submission, private.get(run.pk)),
                 signature=disclosure.published_signature(score) if score else "",

@@ -72,7 +72,7 @@ def affected_runs(test_set: TestSet) -> QuerySet[Run]:
 
 def misfits(test_set: TestSet) -> QuerySet[Score]:
     """For each run that does not fit a test set, the reason."""
-    unfit = test_set.scores.filter(items=0, run__submission__withdrawn_at=None)
+    unfit = test_set.scores.misfits().filter(run__submission__withdrawn_at=None)
     return unfit.select_related("run__track", "run__submission__team").order_by(
         "run__submission__created_at", "run"
     )
