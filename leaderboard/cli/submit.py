@@ -113,6 +113,12 @@ def _add_to(
         # An answer is for the files that ask. It would invert a mended file that holds scores.
         sender.fields = {name: value for name, value in fields.items() if name not in reading}
     sender.send(files)
+    if reading and sender.repeats and not is_answer:
+        click.echo(
+            f"--{next(iter(reading))} changes nothing for a file that had arrived. "
+            "To have it read another way, send it without --add-to.",
+            err=True,
+        )
     if is_answer and wait:
         results.wait_for(api, str(submission))
         sender.answer(reading)

@@ -108,6 +108,15 @@ def test_a_question_is_answered_without_a_new_upload(submit, tmp_path):
     answered = submit(folder, "--add-to", json.loads(asked.stdout)["id"], "--as", "ranks")
     assert (answered.exit_code, "Sending" in answered.stderr) == (0, False)
     assert "1 valid: " in answered.stdout
+    assert "changes nothing" not in answered.stderr
+
+
+def test_another_reading_of_a_scored_file_is_not_passed_over_in_silence(site, submit, tmp_path):
+    common = [write(tmp_path, {SWH: GOOD}), "--json", "--token", site.add_user("reader")[1]]
+    first = json.loads(submit(*common, "--name", "Read once").stdout)
+    again = submit(*common, "--add-to", first["id"], "--as", "scores")
+    assert "--as changes nothing for a file that had arrived" in again.stderr
+    assert json.loads(again.stdout)["runs"] == first["runs"]
 
 
 def test_an_answer_leaves_a_mended_file_of_scores_alone(site, submit, tmp_path):

@@ -28,6 +28,7 @@ class Sender:
     fields: dict[str, Any]
     submission: str | None = None  # Its id, once there is one
     errors: list[str] = field(default_factory=list)  # About files that the site has no record of
+    repeats: int = 0  # Files that were not sent, since the site has them
 
     def send(self, files: list[LocalFile]) -> None:
         batches = self._batches(files)
@@ -45,8 +46,9 @@ class Sender:
         groups = _by_cell(files, plan)
         arrived = {(each["path"], each["checksum"]) for each in plan["arrived"]}
         due = [g for g in groups if len(g) > 1 or (g[0].path, g[0].checksum) not in arrived]
-        if len(due) < len(groups):
-            click.echo(f"{counted(len(groups) - len(due), 'file')} had arrived already.", err=True)
+        self.repeats = len(groups) - len(due)
+        if self.repeats:
+            click.echo(f"{counted(self.repeats, 'file')} had arrived already.", err=True)
         batches = _in_batches(due)
         travelling = {path for group in due for file in group for path in file.run_paths}
         strays = [e["path"] for e in plan["files"] if not e["cell"] and e["path"] not in travelling]
