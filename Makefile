@@ -23,11 +23,14 @@ demo: .venv/requirements.installed
 run: .venv/requirements.installed
 	@exec $(BIN)/polyboard serve $(SERVE)
 
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 8
+
+# A file's tests share a site, so they stay in one process, which starts it once.
 test: .venv/requirements-dev.installed
-	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal -m 'not slow' $(ARGS)
+	$(PYTEST) --dist loadfile --no-loadscope-reorder -m 'not slow' $(ARGS)
 
 test-all: .venv/requirements-dev.installed
-	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(ARGS)
+	$(PYTEST) --dist worksteal $(ARGS)
 
 lint: .venv/requirements-dev.installed
 	$(BIN)/ruff check

@@ -17,6 +17,7 @@ def names_in(slug, language):
     return [row.submission.name for row in rows]
 
 
+@pytest.mark.slow
 def test_the_demo_ranks_systems_of_different_strength_and_offers_samples(db, client):
     visitor = demo.build()
 

@@ -71,6 +71,7 @@ def test_sign_up_upload_result_and_ranking(page, browser, url):
         expect(table.locator("tbody tr").first).to_contain_text(re.compile(f"<b>.*{auc}", re.S))
 
 
+@pytest.mark.slow
 def test_a_dropped_upload_of_a_grid_with_a_broken_file_ends_complete_and_ranked(
     page, url, tmp_path
 ):

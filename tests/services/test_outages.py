@@ -36,6 +36,7 @@ def stack(site, postgres, redis, s3):
     return stack
 
 
+@pytest.mark.slow
 def test_an_upload_goes_through_redis(site, redis):
     site.environment["REDIS_URL"] = redis.url
     contest = Embedded(site).contest
@@ -151,6 +152,7 @@ def writes_fail_beyond(size, pid):
     process.rlimit(resource.RLIMIT_FSIZE, usual)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="It needs Linux's prlimit")
 def test_an_upload_that_does_not_arrive_whole_is_never_acknowledged(site):
     site.environment["POLYBOARD_MAX_UPLOAD_BYTES"] = str(5 * 1024**2)
