@@ -1,5 +1,10 @@
 const api = document.getElementById("api");
 
+// Swagger UI's dark colours go by a class, not by the reader's preference.
+const dark = matchMedia("(prefers-color-scheme: dark)");
+dark.onchange = () => document.documentElement.classList.toggle("dark-mode", dark.matches);
+dark.onchange();
+
 // Swagger UI leaves its fields without names, and its examples out of the keyboard's reach.
 new MutationObserver(() => {
   for (const example of api.querySelectorAll("pre")) example.tabIndex = 0;

@@ -175,6 +175,9 @@ def test_the_page_of_the_api_needs_no_other_site(page, url):
     page.locator('.opblock-post [data-path="/api/v1/submissions/"]').click()
     press(page, "Try it out")
     assert serious_violations(page) == []
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator("html")).to_have_css("color-scheme", "dark")
+    assert serious_violations(page) == []
     assert [each for each in asked if not each.startswith((url, "data:"))] == []
 
 
