@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
 from rest_framework.permissions import IsAuthenticated
@@ -89,8 +89,9 @@ class AccountDeletionView(APIView):
         return Response(status=204)
 
 
+@extend_schema_view(destroy=extend_schema(description="Revoke a token."))
 class TokenViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, GenericViewSet[ApiToken]):
-    """Your API tokens. Deleting one revokes it."""
+    """Your API tokens."""
 
     permission_classes = [IsAuthenticated]
     queryset = ApiToken.objects.none()  # Tells the schema the type of an id
@@ -108,6 +109,7 @@ class TokenViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, GenericViewS
         return Response(reply.data, 201, headers={"Cache-Control": "no-store"})
 
 
+@extend_schema_view(retrieve=extend_schema(description="One of your teams."))
 class TeamViewSet(ReadOnlyModelViewSet[Team]):
     """Your teams."""
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.http import FileResponse
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.permissions import IsAuthenticated
@@ -69,6 +69,7 @@ class AllowanceSerializer(serializers.Serializer[Any]):
     resets_at = serializers.DateTimeField()
 
 
+@extend_schema_view(retrieve=extend_schema(description="One benchmark, as the list gives it."))
 class BenchmarkViewSet(ReadOnlyModelViewSet[Benchmark]):
     """Benchmarks, with their tracks, metrics and declarations."""
 

@@ -47,6 +47,12 @@ def test_the_schema_is_valid_and_leaves_nothing_to_guess(tmp_path):
     assert "/api/v1/submissions/{id}/runs/" in (tmp_path / "schema").read_text()
 
 
+def test_each_route_has_a_summary_of_its_own(db, client):
+    paths = client.get("/api/v1/schema/?format=json").json()["paths"]
+    summaries = [operation["summary"] for path in paths.values() for operation in path.values()]
+    assert [each for each in summaries if not each or summaries.count(each) > 1] == []
+
+
 @pytest.mark.usefixtures("_one_connection")
 def test_no_request_gets_a_server_error_or_an_undocumented_reply(ranking, participant, monkeypatch):
     monkeypatch.setattr(UserRateThrottle, "THROTTLE_RATES", {"user": None})
