@@ -96,8 +96,9 @@ def command(
     else:
         click.echo("Waiting for the result. Ctrl-C stops the wait, not the scoring.", err=True)
         submission = results.wait_for(api, submission_id)
-    _print(api, submission, sender.errors, as_json=as_json)
-    sys.exit(1 if results.has_faults(submission, sender.errors) else 0)
+    not_taken = sender.not_taken(submission)
+    _print(api, submission, not_taken, as_json=as_json)
+    sys.exit(1 if results.has_faults(submission, not_taken) else 0)
 
 
 def _add_to(
@@ -131,14 +132,14 @@ def _request_key(fields: dict[str, Any], files: list[LocalFile]) -> str:
     return hashlib.sha256(json.dumps(request, sort_keys=True).encode()).hexdigest()
 
 
-def _print(api: Api, submission: results.Json, unrecorded: list[str], *, as_json: bool) -> None:
+def _print(api: Api, submission: results.Json, not_taken: list[str], *, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(submission, indent=2))
     else:
         metrics = api.call("GET", f"benchmarks/{submission['benchmark']}/")["metrics"]
         counts = ", ".join(f"{count} {status}" for status, count in submission["counts"].items())
         click.echo(f"{results.table(submission, metrics)}\n\n{counts}: {submission['url']}")
-    for remark in results.remarks(submission, unrecorded):
+    for remark in results.remarks(submission, not_taken):
         click.echo(remark, err=True)
-    if results.has_faults(submission, unrecorded):
+    if results.has_faults(submission, not_taken):
         click.echo(results.advice(submission), err=True)

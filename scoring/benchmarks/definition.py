@@ -167,7 +167,8 @@ class Definition(Part):
 
     def find_language(self, code: str) -> Language | None:
         code = code.strip().lower()
-        return next((each for each in self.languages if code in (each.code, *each.aliases)), None)
+        coded = [each for each in self.languages if code in (each.code, *each.aliases)]
+        return next(iter(coded or [x for x in self.languages if x.name.lower() == code]), None)
 
     def language(self, code: str) -> Language:
         if language := self.find_language(code):

@@ -4,7 +4,6 @@ A member's name is only ever a key into the directory, never a path on disk.
 """
 
 import io
-import re
 import struct
 import zipfile
 import zlib
@@ -13,6 +12,7 @@ from contextlib import suppress
 from typing import IO, cast
 
 from scoring.errors import Refusal, listing
+from scoring.files.clutter import is_junk
 from scoring.files.limits import GB, MB, Limits, size_text
 
 # What zipfile and gzip raise on damaged input.
@@ -26,18 +26,6 @@ DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
 )
-_JUNK = {"__macosx", "thumbs.db", "desktop.ini"}
-_BY_PRODUCT = re.compile(
-    r"(\.(log|err|ya?ml|toml|ini|cfg|py|sh|ipynb|md|pdf|png|ckpt|safetensors|bak|orig|tmp)|~"
-    r"|\b(slurm-\d+|nohup)\.out"
-    r"|\b(config|args|hparams|metadata|trainer_state|(all|eval|train)_results)\.json"
-    r"|(\b|_)metrics\.(json|txt|csv)"
-    r"|(^|/)(notes?|logs?|requirements|licen[cs]e|description|metadata)(\.txt)?"
-    r")$|\bevents\.out\.tfevents",
-    re.IGNORECASE,
-)
-# How a by-product that fits no track is named. It is the one such remark that is no fault.
-PASSED_OVER = "was passed over: it fits no track, and looks like no prediction file."
 # Listing a zip within a zip means reading through it. Beyond this much, each counts as one file.
 _MOST_LOOKED_INTO = GB
 
@@ -170,18 +158,6 @@ def _too_many(name: str, limits: Limits) -> Refusal:
         f"{name} holds too many files: the limit is {limits.archive_members:,} members for one "
         "archive. Send it in parts."
     )
-
-
-def is_junk(member: str) -> bool:
-    parts = member.lower().replace("\\", "/").split("/")
-    hidden = any(part.startswith(".") and part not in (".", "..") for part in parts)
-    aside = not parts[-1] or parts[-1].startswith(("readme", "~$"))
-    return hidden or aside or not _JUNK.isdisjoint(parts)
-
-
-def is_by_product(path: str) -> bool:
-    """Whether its name is that of a log, a config or the like. Such a file yields to any other."""
-    return bool(_BY_PRODUCT.search(path))
 
 
 class _Guarded:

@@ -12,7 +12,7 @@ from typing import IO, cast
 from zipfile import ZipFile
 
 from scoring.errors import Refusal, listing, shown
-from scoring.files import archives
+from scoring.files import archives, clutter
 from scoring.files.limits import DEFAULT_LIMITS, Limits, size_text
 
 # Small enough for the arrays made from one chunk to stay in the processor's cache.
@@ -114,7 +114,7 @@ def _unpack(source: Source, member: str | None, stack: ExitStack) -> None:
 
 def _only_member(source: Source, archive: ZipFile) -> str:
     members = archives.data_members(archive, source.name, source.limits)
-    member, *others = [each for each in members if not archives.is_by_product(each)] or members
+    member, *others = [each for each in members if not clutter.is_by_product(each)] or members
     if others:
         raise Refusal(
             f"{source.name} holds several files where one is expected: "

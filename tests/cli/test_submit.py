@@ -132,14 +132,24 @@ def test_an_answer_leaves_a_mended_file_of_scores_alone(site, submit, tmp_path):
 
 
 def test_strays_and_rivals_are_named_and_sink_no_other_file(submit, tmp_path):
-    files = {SWH: GOOD, "swh_zs_mono.txt": OTHER, FIN: GOOD, "model.bin": b"0" * 10**6}
+    files = {SWH: GOOD, "swh_zs_mono.txt": OTHER, FIN: GOOD, "features.bin": b"0" * 10**6}
     done = submit(write(tmp_path, files | {"README.md": b""}), "--name", "Mixed")
     assert done.exit_code == 1
     assert "1 scored, 1 rejected" in done.stdout
     assert "Sending 3 files" in done.stderr
     assert "2 files are for swh" in done.stderr
-    assert "model.bin fits no track" in done.stderr
+    assert "features.bin fits no track" in done.stderr
     assert "README" not in done.stderr
+
+
+def test_an_earlier_uploads_strays_are_not_told_again(site, submit, tmp_path):
+    token = ["--token", site.add_user("strays")[1]]
+    folder = write(tmp_path / "first", {SWH: GOOD, "old.txt": GOOD})
+    first = json.loads(submit(folder, "--name", "Strays", "--json", *token).stdout)
+    assert "old.txt fits no track" in first["errors"][0]
+    again = submit(write(tmp_path / "next", {"som.txt": GOOD}), "--add-to", first["id"], *token)
+    assert (again.exit_code, "som.txt fits no track" in again.stderr) == (1, True)
+    assert "old.txt" not in again.stderr
 
 
 def test_a_script_beside_an_entry_is_named_and_is_no_fault(submit, tmp_path):

@@ -213,8 +213,27 @@ def test_a_log_beside_a_file_is_passed_over_and_a_lone_one_is_read(ranking, part
 
 @pytest.mark.parametrize(
     "name",
-    ["metrics.json", "dev_metrics.json", "Notes.txt", "seed1.txt.bak", "seed1.txt~", "LICENSE"],
+    [
+        *("metrics.json", "dev_metrics.json", "Notes.txt", "seed1.txt.bak", "seed1.txt~"),
+        *("LICENSE", "stdout.txt", "job.stderr", "error.txt", "train_log.txt", "logs/run.txt"),
+        *("args.txt", "model.pt", "pytorch_model.bin", "checkpoint-500/optimizer.pt", "vocab.txt"),
+        "__pycache__/p.cpython-311.pyc",
+    ],
 )
 def test_a_by_product_is_no_rival_for_a_cell(ranking, participant, name):
     entry = builders.submit(participant, ranking, {SWH: GOOD, f"{ZERO_SHOT}/swh/{name}": b"0.6"})
     assert ([run.status for run in entry.runs.all()], entry.errors) == (["scored"], [])
+
+
+@pytest.mark.parametrize(
+    "name", ["logits.txt", "catalog.txt", "best_model.txt", "scores.pt", "logs/predictions.txt"]
+)
+def test_a_name_that_is_only_like_a_by_products_is_not_passed_over(ranking, participant, name):
+    entry = builders.submit(participant, ranking, {SWH: GOOD, f"{ZERO_SHOT}/fin/{name}": GOOD})
+    assert entry.runs.filter(status="scored").count() == 2
+
+
+def test_a_language_may_be_given_by_its_name(ranking, participant):
+    fields = {"language": "Swahili", "setting": ZERO_SHOT}
+    entry = builders.submit(participant, ranking, {"prediction.txt": GOOD}, fields=fields)
+    assert entry.runs.get().track.language == "swh"

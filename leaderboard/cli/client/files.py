@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import IO
 
 from scoring.errors import Refusal
-from scoring.files.archives import is_junk, list_members
+from scoring.files.archives import list_members
+from scoring.files.clutter import is_junk
 from scoring.files.limits import DEFAULT_LIMITS
 
 # An absolute path's own folders are tried this far up, where the rest names no track.

@@ -10,7 +10,7 @@ from leaderboard.cli.client.api import Api
 from leaderboard.cli.progress import progress_bar
 from scoring.benchmarks import track_name
 from scoring.errors import counted, shown
-from scoring.files.archives import PASSED_OVER
+from scoring.files.clutter import PASSED_OVER
 
 PENDING = ("queued", "scoring")
 UNSCORED = ("rejected", "failed")
@@ -50,7 +50,7 @@ def table(submission: Json, metrics: list[Json]) -> str:
     return "\n".join(shown(line, 500) for line in lines)
 
 
-def remarks(submission: Json, unrecorded: list[str]) -> Iterator[str]:
+def remarks(submission: Json, not_taken: list[str]) -> Iterator[str]:
     """Warnings, then why files were not scored."""
     warned = defaultdict(list)
     for run in submission["runs"]:
@@ -63,22 +63,22 @@ def remarks(submission: Json, unrecorded: list[str]) -> Iterator[str]:
         if run["errors"]:
             yield f"{run['status'].capitalize()}, {_cell(run)}:"
             yield from (f"  {shown(error, 2000)}" for error in run["errors"])
-    for error in dict.fromkeys([*submission["errors"], *unrecorded]):
+    for error in not_taken:
         yield "Not taken: " * _is_fault(error) + shown(error, 2000)
 
 
 def advice(submission: Json) -> str:
     if any(run["outdated"] for run in submission["runs"]):
-        return "To enter the new test set, send predictions for it without --add-to."
+        return "To enter the new test set, send predictions for it as a new submission."
     answers = {"as": "--as ranks|scores|order", "threshold": "--threshold T"}
     asked = {answers[run["question"]] for run in submission["runs"] if run["question"] in answers}
     options = " ".join([f"--add-to {submission['id']}", *sorted(asked)])
     return f"To {'answer' if asked else 'send mended files'}, run this command again with {options}"
 
 
-def has_faults(submission: Json, unrecorded: list[str]) -> bool:
+def has_faults(submission: Json, not_taken: list[str]) -> bool:
     unscored = any(run["status"] in UNSCORED for run in submission["runs"])
-    return unscored or any(map(_is_fault, [*submission["errors"], *unrecorded]))
+    return unscored or any(map(_is_fault, not_taken))
 
 
 def _is_fault(error: str) -> bool:

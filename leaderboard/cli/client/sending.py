@@ -28,6 +28,7 @@ class Sender:
     fields: dict[str, Any]
     submission: str | None = None  # Its id, once there is one
     errors: list[str] = field(default_factory=list)  # About files that the site has no record of
+    is_recorded: bool = False  # Whether the submission's `errors` are about these files
     repeats: int = 0  # Files that were not sent, since the site has them
 
     def send(self, files: list[LocalFile]) -> None:
@@ -39,6 +40,11 @@ class Sender:
         if self.submission is None:
             raise Refusal(*dict.fromkeys(self.errors))
         self.api.call("POST", f"submissions/{self.submission}/finish/")
+
+    def not_taken(self, submission: dict[str, Any]) -> list[str]:
+        """Why some of these files became no run. An earlier upload's reasons are left out."""
+        recorded = submission["errors"] if self.is_recorded else []
+        return list(dict.fromkeys([*recorded, *self.errors]))
 
     def _batches(self, files: list[LocalFile]) -> list[Batch]:
         files, plan = self._plan(files)
@@ -100,6 +106,7 @@ class Sender:
             try:
                 files = [("file", ("file", each)) for each in contents]
                 self.submission = self.api.call("POST", route, data=data, files=files)["id"]
+                self.is_recorded = True
             except ApiRefusal as refusal:
                 if refusal.status not in (400, 413):
                     raise

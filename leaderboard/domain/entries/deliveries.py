@@ -16,7 +16,7 @@ from leaderboard.models import Benchmark, Track
 from scoring.benchmarks.definition import Definition
 from scoring.benchmarks.paths import MAX_SEED, Cell, place, setting_named
 from scoring.errors import Refusal
-from scoring.files import archives
+from scoring.files import archives, clutter
 from scoring.files.limits import size_text
 from scoring.kinds import ReadAs
 
@@ -93,16 +93,16 @@ def sort(
     cells: dict[Cell, list[Candidate]] = defaultdict(list)
     unplaced: dict[Candidate, Sequence[str]] = {}
     candidates = _candidates(delivery)
-    has_data = not all(archives.is_by_product(each.path) for each in candidates)
+    has_data = not all(clutter.is_by_product(each.path) for each in candidates)
     for candidate in candidates:
-        is_aside = has_data and archives.is_by_product(candidate.path)
+        is_aside = has_data and clutter.is_by_product(candidate.path)
         try:
             cell = cell_of(definition, delivery, candidate.path)
             _require_test_set(tracks[cell.setting, cell.language], candidate)
             if not is_aside:
                 cells[cell].append(candidate)
         except Refusal as refusal:
-            stray = [f"{candidate.path} {archives.PASSED_OVER}"]
+            stray = [f"{candidate.path} {clutter.PASSED_OVER}"]
             unplaced[candidate] = stray if is_aside else candidate.errors or refusal.problems
     placements = [
         Placement(
@@ -144,7 +144,7 @@ def _candidates(delivery: Delivery) -> list[Candidate]:
             f"The upload has {size_text(size)}, and the limit is {size_text(limit)}. "
             "Zip the files, or send them in several steps."
         )
-    wanted = [incoming for incoming in files if not archives.is_junk(incoming.path)] or files
+    wanted = [incoming for incoming in files if not clutter.is_junk(incoming.path)] or files
     return [candidate for incoming in wanted for candidate in _candidates_in(incoming)]
 
 

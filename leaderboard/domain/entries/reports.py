@@ -14,7 +14,7 @@ from leaderboard.domain import disclosure, queue
 from leaderboard.models import Benchmark, Job, Run, Score, Submission, Upload
 from leaderboard.models.jobs import JobQuerySet
 from scoring.benchmarks import track_name
-from scoring.files.archives import PASSED_OVER
+from scoring.files.clutter import PASSED_OVER
 
 
 @dataclass(frozen=True, kw_only=True)

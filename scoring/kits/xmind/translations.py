@@ -5,7 +5,7 @@ from pathlib import Path
 
 from scoring.benchmarks.definition import Definition
 from scoring.errors import Refusal, counted, listing
-from scoring.files.archives import is_junk
+from scoring.files.clutter import is_junk
 from scoring.files.reader import open_table
 from scoring.kits.xmind.mind import NEWS, member_named
 

@@ -1,0 +1,39 @@
+"""What lies beside predictions in a folder or a zip, told by its name."""
+
+import re
+
+# How a by-product that fits no track is named. It is the one such remark that is no fault.
+PASSED_OVER = "was passed over: it fits no track, and looks like no prediction file."
+
+_JUNK = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
+_BY_PRODUCT = re.compile(
+    r"""(
+      # Scripts, configs, notes, plots and backups
+      \.(py|pyc|sh|sbatch|slurm|ipynb|ya?ml|toml|ini|cfg|md|pdf|png|jpe?g|svg|bak|orig|tmp) | ~
+    | (\b|_)(config|args|hparams|params|hyperparameters)\.(json|txt)
+    | (^|/)(notes?|requirements|licen[cs]e|description|metadata|makefile|dockerfile)(\.txt)?
+      # Logs, and a run's own scores
+    | \.(log|err) | \b(slurm-\d+|nohup)\.out
+    | (\b|_)(logs?|stdout|stderr|errors?)(\.(txt|out))?
+    | (^|/)logs?/(?![^/]*pred)[^/]*\.(txt|out)
+    | \b(metadata|trainer_state|(all|eval|train)_results)\.json | (\b|_)metrics\.(json|txt|csv)
+      # Models. Any other .pt or .pkl may hold predictions, and is told that it is never loaded.
+    | \.(ckpt|safetensors|onnx|model)
+    | (\b|_)(model|checkpoint|weights|best|last|optimizer|scheduler|rng_state|training_args)
+      [-_0-9]*\.(pt|pth|bin|h5)
+    | (^|/)(tokenizer|special_tokens_map|added_tokens|vocab|merges)\.(json|txt)
+    )$ | \bevents\.out\.tfevents""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def is_junk(member: str) -> bool:
+    parts = member.lower().replace("\\", "/").split("/")
+    hidden = any(part.startswith(".") and part not in (".", "..") for part in parts)
+    aside = not parts[-1] or parts[-1].startswith(("readme", "~$"))
+    return hidden or aside or not _JUNK.isdisjoint(parts)
+
+
+def is_by_product(path: str) -> bool:
+    """Whether its name is that of a log, a config or the like. Such a file yields to any other."""
+    return bool(_BY_PRODUCT.search(path))
