@@ -7,8 +7,12 @@ const LISTED_PROBLEMS = 20;
 const form = document.querySelector("[data-upload]");
 const part = (name) => form.querySelector(`[data-${name}]`);
 let chosen = [];
+// What the sample filled in. It goes with the sample, or another file would be put in its track.
+const lent = new Set();
 
 function choose(files) {
+  for (const field of lent) field.value = "";
+  lent.clear();
   chosen = files;
   const what = files.length === 1 ? files[0].path : `${files.length} files`;
   part("chosen").textContent = files.length ? `${what}, ${bytes(sizeOf(files))}` : "Drop a prediction file, several, a zip or a folder here";
@@ -129,7 +133,9 @@ async function useSample({ target: button }) {
   const defaults = { name: "Sample", ...button.dataset };
   for (const name of ["name", "language", "setting"]) {
     const field = form.elements.namedItem(name);
-    if (field) field.value ||= defaults[name];
+    if (!field || field.value) continue;
+    field.value = defaults[name];
+    lent.add(field);
   }
   form.querySelector("[type=submit]").focus({ preventScroll: true });
   part("drop").scrollIntoView({ block: "nearest" });
@@ -166,6 +172,7 @@ function start() {
     button.hidden = false;
     button.addEventListener("click", useSample);
   }
+  form.addEventListener("input", ({ target }) => lent.delete(target));
   form.addEventListener("submit", submit);
 }
 

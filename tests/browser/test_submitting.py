@@ -142,6 +142,17 @@ def test_a_refused_form_keeps_its_files_and_text_and_the_sample_scores(page, url
     expect_status(page, "scored")
 
 
+def test_what_the_sample_filled_in_goes_with_it(page, url):
+    sign_up(page, url, "sampler")
+    press(page, "Use the sample")
+    expect(page.get_by_label("Language")).to_have_value("swh")
+    page.get_by_label("Name", exact=True).fill("Mine")
+    choose(page, GOOD, "tr.txt")
+    for label in ("Language", "Setting"):
+        expect(page.get_by_label(label)).to_have_value("")
+    expect(page.get_by_label("Name", exact=True)).to_have_value("Mine")
+
+
 def test_a_folder_can_be_dropped(page, url, tmp_path):
     folder = write(tmp_path / ZERO_SHOT, {"vie/1.txt": GOOD, ".DS_Store": b""})
     sign_up(page, url, "dropper")
