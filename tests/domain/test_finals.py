@@ -36,6 +36,12 @@ def reveal(benchmark, by=None):
     benchmark.refresh_from_db()
 
 
+def test_a_switch_shows_no_final_rank_before_the_reveal(contest, participant, organiser):
+    finals.choose(by=participant, submission=submit_pairs(participant, contest, "A", 1), final=True)
+    asked = {"by": organiser, "test_set": contest.test_sets.get(), "table": ("default", "heb")}
+    assert [len(moves.of_switch(**asked, private=private)) for private in (False, True)] == [1, 0]
+
+
 def test_a_team_has_as_many_finals_as_the_definition_says(contest, participant, rival):
     first, second = (submit_pairs(participant, contest, name, 1) for name in ("First", "Second"))
     finals.choose(by=participant, submission=first, final=True)

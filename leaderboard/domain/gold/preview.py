@@ -44,19 +44,47 @@ def cautions(test_set: TestSet) -> list[str]:
                 f"It has {test_set.items:,} items, and the live {other} has {other.items:,}. "
                 "Runs that were made for that one may not fit."
             )
-    if test_set.benchmark.revealed_at is None:
-        found += _cautions_on_private_share(test_set)
+    is_revealed = test_set.benchmark.revealed_at is not None
+    found += (_cautions_on_final_ranking if is_revealed else _cautions_on_private_share)(test_set)
+    if not test_set.private_share and live(test_set.benchmark).filter(private_share__gt=0).exists():
+        found.append(
+            "With no private share, its tracks have no final ranking, and nor has an average "
+            "over any of them."
+        )
     return found
+
+
+def _cautions_on_final_ranking(test_set: TestSet) -> list[str]:
+    share, found = test_set.private_share, []
+    ranked_on = replaced_by(test_set).filter(private_share__gt=0)
+    if share or ranked_on:
+        found.append(
+            "The final ranking is out, and a switch computes it anew. Only a snapshot keeps it."
+        )
+    if share and (other := ranked_on.exclude(private_share=share).first()):
+        found.append(f"{_shares(test_set, other)} The final ranking would rest on other items.")
+    return found
+
+
+def _shares(test_set: TestSet, other: TestSet) -> str:
+    return (
+        f"Its private share is {test_set.private_share:g}, and that of the live {other} is "
+        f"{other.private_share:g}."
+    )
 
 
 def _cautions_on_private_share(test_set: TestSet) -> list[str]:
     share, found = test_set.private_share, []
     if share and test_set.labels == TestSet.Labels.PUBLIC:
         found.append("Its labels are public, so its private share hides nothing from anyone.")
-    if wider := live(test_set.benchmark).filter(private_share__gt=share).first():
+    if wider := replaced_by(test_set).filter(private_share__gt=share).first():
         found.append(
-            f"Its private share is {share:g}, and that of the live {wider} is "
-            f"{wider.private_share:g}. Items that are private now would count in public scores."
+            f"{_shares(test_set, wider)} Items that are private now would count in public scores."
+        )
+    elif wider := live(test_set.benchmark).filter(private_share__gt=share).first():
+        found.append(
+            f"{_shares(test_set, wider)} If the two have items in common, private ones would count "
+            "in public scores."
         )
     elif share and (narrower := replaced_by(test_set).filter(private_share__lt=share).first()):
         found.append(f"Part of its private share has counted in the public scores of {narrower}.")

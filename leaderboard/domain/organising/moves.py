@@ -55,12 +55,16 @@ def tables_moved_by(test_set: TestSet) -> list[TableKey]:
     ]
 
 
-def of_switch(*, by: User, test_set: TestSet, table: TableKey) -> list[Move]:
+def of_switch(*, by: User, test_set: TestSet, table: TableKey, private: bool = False) -> list[Move]:
+    """`private` asks for the final ranking, which is empty until the reveal."""
     benchmark = test_set.benchmark
     disclosure.require_organiser(by, benchmark)
     live, switched = _live_test_sets(benchmark, table), _switched_to(test_set, table)
     listed = _listed(benchmark)
-    return _moves(listed, _places(benchmark, live, listed), _places(benchmark, switched, listed))
+    if private:
+        listed = {pk: each for pk, each in listed.items() if each.final and benchmark.revealed_at}
+    before, after = (_places(benchmark, x, listed, private=private) for x in (live, switched))
+    return _moves(listed, before, after)
 
 
 def of_reveal(*, by: User, benchmark: Benchmark, table: TableKey) -> list[Move]:

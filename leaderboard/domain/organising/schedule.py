@@ -83,7 +83,7 @@ def late_entries(benchmark: Benchmark) -> list[Submission]:
         return []
     late = Run.objects.filter(status__in=Run.BINDING, upload__arrived_at__gt=benchmark.closes_at)
     entries = benchmark.submissions.filter(disclosure.listed(), pk__in=late.values("submission"))
-    return list(entries.order_by("created_at"))
+    return list(entries.select_related("team").order_by("created_at"))
 
 
 def reveal_is_asked(benchmark: Benchmark) -> bool:

@@ -38,6 +38,7 @@ def competition(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
         late=schedule.late_entries(benchmark),
         reveal=reveal,
         has_private_share=finals.has_private_share(benchmark),
+        unshared=benchmark.tracks.exclude(test_set__private_share__gt=0).count(),
         picking_table=forms.table_caption(benchmark.definition, benchmark.definition.finals_table),
         revealing=revealing,
         obstacle=finals.why_not_reveal(benchmark),

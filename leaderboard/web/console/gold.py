@@ -109,6 +109,15 @@ def _moves(request: UserRequest, test_set: TestSet) -> dict[str, Any]:
     if not keys:
         return {}
     picker = forms.TableForm(test_set.benchmark.definition, keys, request.GET.get("table", ""))
-    found = moves.of_switch(by=request.user, test_set=test_set, table=picker.key)
-    moved = sum(move.climb != 0 for move in found)
-    return {"picker": picker, "page": page_of(request, found), "moved": moved}
+    final, public = (
+        moves.of_switch(by=request.user, test_set=test_set, table=picker.key, private=private)
+        for private in (True, False)
+    )
+    titled = [("How ranks would move", public)]
+    if final:
+        titled = [("How final ranks would move", final), ("How public ranks would move", public)]
+    rankings = [
+        (title, sum(move.climb != 0 for move in found), page_of(request, found))
+        for title, found in titled
+    ]
+    return {"picker": picker, "rankings": rankings}

@@ -9,10 +9,11 @@ from django.urls import reverse
 
 from leaderboard import storage
 from leaderboard.domain.gold import test_sets
+from leaderboard.domain.organising import finals
 from leaderboard.models import TestSet, Track
 from scoring.errors import Refusal
-from tests.support.builders import RANKING, SIMILARITY, drain, read_gold
-from tests.support.organising import PAIRS, logged, ranked, submit_pairs
+from tests.support.builders import RANKING, SIMILARITY, drain, load_gold, read_gold
+from tests.support.organising import PAIRS, REVERSED, close, logged, ranked, submit_pairs
 from tests.support.xmind import ZERO_SHOT
 
 FORM = {"labels": "held-out", "low": 0, "high": 1, "languages": "swh", "settings": ZERO_SHOT}
@@ -77,6 +78,41 @@ def test_the_preview_warns_of_what_spoils_a_benchmark(console, slug, gold, warni
 def test_the_preview_warns_of_a_private_share_that_would_go_public(console, contest):
     page = preview(console, PAIRS, SIMILARITY.gold(), private_share=0)
     assert "Items that are private now would count in public scores" in page
+
+
+def test_a_language_without_a_private_share_is_told_what_it_loses(console):
+    load_gold("xmind", RANKING.gold(), languages=["fin"], private_share=0.5)
+    page = preview(console, "xmind", RANKING.gold(), private_share=0)
+    assert "If the two have items in common" in page
+    assert "its tracks have no final ranking" in page
+    competition = console.get(reverse("console-competition", args=["xmind"]))
+    assert "tracks have no private share" in competition.text
+
+
+@pytest.mark.parametrize(
+    ("share", "warning"),
+    [(0.5, "computes it anew"), (0.2, "rest on other items"), (0, "have no final ranking")],
+)
+def test_after_the_reveal_the_final_ranking_is_compared_too(
+    console, contest, participant, share, warning
+):
+    submit_pairs(participant, contest, "Final", 2)
+    submit_pairs(participant, contest, "Not final", 0.1)
+    close(contest)
+    finals.reveal(by=None, benchmark=contest)
+    drain()
+    before = ranked(contest, private=True)
+    assert warning in preview(console, PAIRS, REVERSED.gold(), private_share=share)
+    test_set = TestSet.objects.latest("pk")
+    act(console, test_set, "stage")
+    drain()
+    page = console.get(reverse("console-test-set", args=[test_set.pk]))
+    (title, _, [move]), (_, _, public) = page.context["rankings"]
+    assert (title, len(public)) == ("How final ranks would move", 2)
+    assert before == {"Final": move.before.score}
+    act(console, test_set, "switch")
+    drain()
+    assert ranked(contest, private=True) == ({"Final": move.after.score} if share else {})
 
 
 def test_the_preview_recognises_the_live_file(console, similarity):
