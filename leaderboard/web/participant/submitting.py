@@ -2,7 +2,6 @@
 
 import hashlib
 import secrets
-from typing import Any
 
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,7 +10,7 @@ from leaderboard import transfers
 from leaderboard.domain.entries import quotas, sample_files, uploads
 from leaderboard.domain.gold import packs
 from leaderboard.domain.people import teams
-from leaderboard.models import Benchmark, Submission, User
+from leaderboard.models import Benchmark, Submission
 from leaderboard.web.base import UserRequest, posted, reported
 from leaderboard.web.participant.forms import SubmitForm
 from scoring.errors import Refusal
@@ -29,11 +28,16 @@ def submit(request: UserRequest, benchmark: str) -> HttpResponse:
     if form.is_valid():
         with reported(request, form=form):
             return redirect("my-submission", _create(request, chosen, form).pk)
+    allowances = [quotas.allowance(team, chosen) for team in choices]
     context = {
         "form": form,
         "nonce": secrets.token_hex(16),
         "closed": uploads.why_none_taken(chosen),
-        **_aside(request.user, chosen),
+        "benchmark": chosen,
+        "allowances": allowances,
+        "is_spent": not any(each.submissions_left and each.runs_left for each in allowances),
+        "has_pack": bool(packs.offers(chosen)),
+        "samples": sample_files.of(chosen),
     }
     return render(request, "participant/submit.html", context)
 
@@ -61,12 +65,3 @@ def _create(request: UserRequest, benchmark: Benchmark, form: SubmitForm) -> Sub
         check_only=fields["check_only"],
         request_key=key if nonce else "",
     )
-
-
-def _aside(user: User, benchmark: Benchmark) -> dict[str, Any]:
-    return {
-        "benchmark": benchmark,
-        "allowance": quotas.allowance(teams.default_team(user, benchmark), benchmark),
-        "has_pack": bool(packs.offers(benchmark)),
-        "samples": sample_files.of(benchmark),
-    }

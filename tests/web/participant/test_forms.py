@@ -7,6 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from leaderboard.cli.client import results
+from leaderboard.domain.people import teams
 from leaderboard.models import Submission
 from tests.support import builders
 from tests.support.builders import drain
@@ -45,6 +46,19 @@ def test_a_page_refreshes_itself_from_queued_to_scored(client, ranking):
     drain()
     done = client.get(page.request["PATH_INFO"]).text
     assert ("See the ranking" in done, 'http-equiv="refresh"' in done) == (True, False)
+
+
+def test_what_is_left_today_is_shown_for_each_team_that_may_enter(client, ranking, participant):
+    teams.create(by=participant, name="Lab")
+    card = client.get("/submit/xmind/").text.split("Left today")[1].split("</section>")[0]
+    assert (participant.username in card, "Lab" in card) == (True, True)
+
+
+def test_a_spent_quota_is_told_above_the_form(client, ranking):
+    for number in range(ranking.definition.quota.submissions_per_day):
+        assert "quota is spent" not in client.get("/submit/xmind/").text
+        send(client, nonce=str(number))
+    assert "quota is spent" in client.get("/submit/xmind/").text.split("data-upload")[0]
 
 
 def test_edit_download_and_withdraw(client, ranking, participant):
