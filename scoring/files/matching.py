@@ -164,9 +164,10 @@ def _by_id(gold: Labels, rows: Rows, ids: Ids) -> Array:
     targets = gold.ids.find(ids)
     unknown = np.flatnonzero(targets < 0)
     if len(unknown) > len(ids) / 2:
+        most = f"{len(unknown):,} of its {len(ids):,} ids are" if len(ids) > 1 else "its one id is"
         rows.problems.add(
-            f"{rows.origin.name}: {len(unknown):,} of its {len(ids):,} ids are not in this test "
-            f"set, whose first id is {shown(gold.ids.text(0))}. "
+            f"{rows.origin.name}: {most} not in this test set, "
+            f"whose first id is {shown(gold.ids.text(0))}. "
             "Perhaps it is for another split, or another benchmark."
         )
     rows.blame(

@@ -39,6 +39,7 @@ class Comparison:
     untested: list[Scope]  # One of the two lacks the track, or a score in it
     provisional: list[str]  # Names
     one_seed: list[str]
+    uneven: list[str]  # Those with more seeds in some languages than in others
 
     def headline(self, code: str) -> Contrast | None:
         """The test of the table that a reader came from, or else one that speaks for the whole."""
@@ -73,9 +74,7 @@ def compare(
     languages = _family({s: pair for s, pair in pairs.items() if not s.average}, metric)
     averages = {scope: pair for scope, pair in pairs.items() if scope.average}
     tested = [contrast.scope for contrast in languages]
-    fewest = [
-        (each, min(p[side].seeds for p in pairs.values())) for side, each in enumerate((a, b))
-    ]
+    seeds = [(each, {p[side].seeds for p in pairs.values()}) for side, each in enumerate((a, b))]
     return Comparison(
         setting=chosen,
         settings=settings,
@@ -83,8 +82,9 @@ def compare(
         groups=_family({s: p for s, p in averages.items() if s.code != ALL_LANGUAGES}, metric),
         languages=languages,
         untested=[scope for scope in scopes if not scope.average and scope not in tested],
-        provisional=[each.name for each, seeds in fewest if standings.is_provisional(each, seeds)],
-        one_seed=[each.name for each, seeds in fewest if seeds == 1],
+        provisional=[each.name for each, own in seeds if standings.is_provisional(each, min(own))],
+        one_seed=[each.name for each, own in seeds if 1 in own],
+        uneven=[each.name for each, own in seeds if len(own) > 1],
     )
 
 

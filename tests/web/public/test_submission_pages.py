@@ -100,6 +100,13 @@ def test_a_comparison_says_what_it_leaves_out_and_what_one_seed_covers(client, b
     assert "has no score there: Somali, Mandarin Chinese" in page
 
 
+def test_a_comparison_does_not_claim_one_seed_where_there_are_more(client, board):
+    uneven = enter(board, "Uneven", tracks(0.6) | {(ZERO_SHOT, "swh"): [0.7]})
+    lone = enter(board, "Lone", {track: [0.6] for track in tracks(0.6)})
+    page = text(client.get(versus(uneven, lone)))
+    assert "Uneven has one seed in at least one language. Lone has one seed. With" in page
+
+
 def test_entries_without_a_common_track_are_told_so(client, board):
     a, b = enter(board, "A", tracks(0.6, ["swh"])), enter(board, "B", tracks(0.6, ["som"]))
     assert "no track in common" in text(client.get(versus(a, b)))
