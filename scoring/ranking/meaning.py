@@ -10,6 +10,7 @@ from scoring.ranking.impressions import Impressions
 from scoring.ranking.places import as_places, count_tied, extremes, find_places
 
 _TOLERATED_TIES = 0.05
+_BATCH = 1 << 16
 _QUESTION = (
     "Say whether the values are ranks (lowest is best), scores (highest is best) or an order "
     "(candidate indexes, best first, as argsort gives)."
@@ -54,7 +55,8 @@ def evident_meaning(
     fits = (least >= 1) & (most <= lengths)
     is_whole = np.ones(len(rows), bool)
     if values.dtype.kind == "f":
-        is_whole = np.logical_and.reduceat(values == np.floor(values), starts)
+        parts = np.split(values, range(_BATCH, len(values), _BATCH))  # Spares a whole copy
+        is_whole = np.logical_and.reduceat(np.hstack([x == np.floor(x) for x in parts]), starts)
     are_ranks = fits & is_whole
     if not is_whole.all() and fits.mean() > 0.5:
         are_ranks |= np.logical_and.reduceat(values == _mean_ranks(values, impressions), starts)
