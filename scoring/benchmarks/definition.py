@@ -166,9 +166,12 @@ class Definition(Part):
         }
 
     def find_language(self, code: str) -> Language | None:
+        """By its code or an alias, or by a name or tag that nothing else goes by."""
         code = code.strip().lower()
-        coded = [each for each in self.languages if code in (each.code, *each.aliases)]
-        return next(iter(coded or [x for x in self.languages if x.name.lower() == code]), None)
+        found = [each for each in self.languages if code in (each.code, *each.aliases)]
+        if not found and code not in ("", ALL_LANGUAGES, *(each.group for each in self.languages)):
+            found = [x for x in self.languages if code in (x.name.lower(), x.tag.lower())]
+        return found[0] if len(found) == 1 else None
 
     def language(self, code: str) -> Language:
         if language := self.find_language(code):

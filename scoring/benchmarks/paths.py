@@ -13,6 +13,7 @@ DEFAULT_SEED = 1
 MAX_SEED = 2**32 - 1
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+_ENDINGS = re.compile(r"(\.[a-z]{3,5}|\.gz)+$", re.IGNORECASE)
 _MAX_WORDS_IN_A_NAME = 6
 _MAX_DEPTH = 12
 _NAMED_SEEDS = [
@@ -21,6 +22,11 @@ _NAMED_SEEDS = [
 ]
 # Not part of a word or a decimal, and not the "(2)" that a browser adds to a second download.
 _BARE_NUMBER = re.compile(r"(?<![^\W_]|\()(?<![0-9]\.)[0-9]+(?![^\W_]|\.[0-9])")
+_OTHER_NUMBER = re.compile(
+    r"(?<![a-z])(epochs?|ep|steps?|iter|checkpoint|ckpt|fold|layers?|batch|bs|dim|top|k|v|version)"
+    r"[\W_]*[0-9]+|[0-9]+[\W_]*(epochs|steps|layers)(?![a-z])",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, order=True)
@@ -49,7 +55,7 @@ def place(
     """
     parts = re.split(r"[/\\]", path)[::-1][:_MAX_DEPTH]
     phrases = [_phrases(part) for part in parts]
-    named_language = _language_in(definition, path, phrases)
+    named_language = _language_in(definition, path, phrases) or _tagged_language(definition, parts)
     settings = _settings_in(definition, phrases)
     names_track = bool(named_language) or len(settings) < len(definition.settings)
 
@@ -68,9 +74,13 @@ def setting_named(definition: Definition, name: str) -> str:
     return definition.setting(name).slug if others or len(definition.settings) == 1 else first.slug
 
 
+def _words(text: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(text)]
+
+
 def _phrases(text: str) -> set[str]:
     """Every run of words, joined, so that `zero_shot`, `ZeroShot` and `zeroshot` are alike."""
-    words = [word.lower() for word in _WORD.findall(text)]
+    words = _words(text)
     return {
         "".join(words[start : start + length])
         for start in range(len(words))
@@ -84,7 +94,7 @@ def _mentions(phrases: set[str], names: Iterable[str]) -> bool:
 
 @lru_cache(maxsize=4096)
 def _joined(name: str) -> str:
-    return "".join(_WORD.findall(name)).lower()
+    return "".join(_words(name))
 
 
 def _language_in(definition: Definition, path: str, phrases: list[set[str]]) -> str:
@@ -106,15 +116,32 @@ def _language_in(definition: Definition, path: str, phrases: list[set[str]]) -> 
     return ""
 
 
+def _tagged_language(definition: Definition, parts: list[str]) -> str:
+    """A tag such as `id` or `so` may be a plain word, so only a setting and a seed may join it."""
+    names = [name for each in definition.settings for name in (each.slug, *each.facets.values())]
+    names += [short for shorts in definition.abbreviations.values() for short in shorts]
+    allowed = {"seed", "s", *map(_joined, names), *_words(" ".join(names))}
+    found = [
+        definition.find_language("-".join(w for w in words if w not in allowed and w.isalpha()))
+        for words in (_words(_ENDINGS.sub("", part)) for part in parts)
+    ]
+    languages = sorted(filter(None, found), key=lambda each: each.reference)
+    return languages[0].code if languages else ""
+
+
 def _lone_language(definition: Definition, path: str) -> str:
     first, *others = definition.languages
-    if others:
-        codes = ", ".join(each.code for each in definition.languages)
-        raise Refusal(
-            f"{path} fits no track: it names no language of {codes}. "
-            f"Choose one, or put its code in the path, as in {_example(definition)}."
-        )
-    return first.code
+    if not others:
+        return first.code
+    codes = ", ".join(each.code for each in definition.languages)
+    advice = f"Choose one, or put its code in the path, as in {_example(definition)}."
+    for word in _words(path):
+        if language := definition.find_language(word):
+            advice = (
+                f"If “{word}” stands for {language.name}, write {language.code} there. "
+                "Otherwise choose one."
+            )
+    raise Refusal(f"{path} fits no track: it names no language of {codes}. {advice}")
 
 
 def _settings_in(definition: Definition, phrases: list[set[str]]) -> list[Setting]:
@@ -164,7 +191,7 @@ def _may_hold_seed(definition: Definition, part: str, *, depth: int) -> bool:
     phrases = _phrases(part)
     languages = (name for each in definition.languages for name in _names_of(each))
     narrowed = len(_settings_in(definition, [phrases])) < len(definition.settings)
-    return narrowed or _mentions(phrases, languages)
+    return narrowed or _mentions(phrases, languages) or bool(_tagged_language(definition, [part]))
 
 
 def _names_of(language: Language) -> tuple[str, ...]:
@@ -173,7 +200,8 @@ def _names_of(language: Language) -> tuple[str, ...]:
 
 def _seed_in(parts: list[str], loose: list[str]) -> int | None:
     """The word `seed` counts in any part, and weaker signs in the `loose` ones."""
-    for pattern, among in zip([*_NAMED_SEEDS, _BARE_NUMBER], [parts, loose, loose], strict=True):
+    bare = [_OTHER_NUMBER.sub(" ", part) for part in loose]
+    for pattern, among in zip([*_NAMED_SEEDS, _BARE_NUMBER], [parts, loose, bare], strict=True):
         for part in among:
             numbers = {int(number[:20]) for number in pattern.findall(part)}
             if len(numbers) == 1 and (seed := numbers.pop()) <= MAX_SEED:

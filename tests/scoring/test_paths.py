@@ -32,6 +32,17 @@ ZM, ZB, FM, FB = (setting.slug for setting in XMIND.settings)
         ("swh_zs_mono (2).txt", (ZM, "swh", 1)),
         ("swh_zs_mono_lr0.001.txt", (ZM, "swh", 1)),
         ("few-shot-baseline/zs_mono/swh/seed5.txt", (ZM, "swh", 5)),
+        ("ja/zs_bi_seed3.txt", (ZB, "jpn", 3)),
+        ("zero-shot-monolingual/ZH/seed2.txt", (ZM, "cmn", 2)),
+        ("id_FewShot_mono_42.txt.gz", (FM, "ind", 42)),
+        ("zs_mono/sw-7/prediction.txt", (ZM, "swh", 7)),
+        ("zs_mono/sw/en/seed2.txt", (ZM, "swh", 2)),
+        ("zs_mono/swh/id/seed2.txt", (ZM, "swh", 2)),
+        ("zs_mono/fin/pred_epoch_10.txt", (ZM, "fin", 1)),
+        ("zs_mono/fin/pred_20_epochs.txt", (ZM, "fin", 1)),
+        ("zs_mono/fin/checkpoint-500_42.txt", (ZM, "fin", 42)),
+        ("zs_mono/fin/fold_2_run_3.txt", (ZM, "fin", 3)),
+        ("zs_mono/fin/rank_2.txt", (ZM, "fin", 2)),
     ],
 )
 def test_a_path_names_its_cell(path, cell):
@@ -44,6 +55,20 @@ def test_fields_fill_in_only_what_the_path_leaves_out():
     assert place(XMIND, "swh/seed2.txt", **given) == Cell(FB, "swh", 2)
 
 
+@pytest.mark.parametrize("path", ["id_scores.txt", "run_id_3/p.txt", "best_so_far.txt"])
+def test_a_tag_among_other_words_overrules_no_field(path):
+    assert place(XMIND, path, setting=ZM, language="swh").language == "swh"
+
+
+def test_a_tag_or_name_that_a_group_or_another_language_goes_by_finds_nothing():
+    source = (files("scoring.benchmarks") / "xmind.toml").read_text()
+    source = source.replace('tag = "so"', 'tag = "sw"').replace('"low-resource"', '"thai"')
+    changed = parse_definition(source)
+    assert [changed.find_language(code) for code in ("sw", "thai", "")] == [None] * 3
+    assert changed.find_table(ZM, "thai") == (ZM, "thai")
+    assert changed.find_table(ZM, "ja") == (ZM, "jpn")
+
+
 def test_a_lone_track_needs_no_names():
     assert place(LONE, "predictions.csv") == Cell(*LONE.tracks[0], 1)
 
@@ -52,6 +77,7 @@ def test_a_lone_track_needs_no_names():
     ("path", "reason"),
     [
         ("zs_mono/final.txt", "names no language"),
+        ("zs_mono/preds_ja.txt", "If “ja” stands for Japanese, write jpn there"),
         ("swh_zs.txt", "could be zero-shot-monolingual or zero-shot-bilingual"),
         ("zs_mono/swh_som.txt", "several languages"),
         ("fs_mono/eng.txt", "eng is ranked in zero-shot-monolingual only"),
