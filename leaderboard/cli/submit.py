@@ -11,24 +11,21 @@ import click
 from leaderboard.cli.client import results
 from leaderboard.cli.client.api import Api
 from leaderboard.cli.client.files import LocalFile, gather
-from leaderboard.cli.client.sending import Sender
+from leaderboard.cli.client.sending import DETAILS, Sender
 from scoring.kinds import ReadAs
-
-DETAILS = (
-    "name",
-    "description",
-    "paper_url",
-    "code_url",
-    "declarations",
-    "deterministic",
-    "visibility",
-)
 
 
 def _declarations(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
     if wrong := [pair for pair in pairs if "=" not in pair]:
         raise click.BadParameter(f"{wrong[0]!r} is not KEY=VALUE.")
     return dict(pair.split("=", 1) for pair in pairs)
+
+
+def _id_in(_: click.Context, __: click.Parameter, text: str | None) -> UUID | None:
+    try:
+        return None if text is None else UUID(text.rstrip("/").rpartition("/")[2])
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is not a submission's id or address.") from None
 
 
 @click.command()
@@ -61,7 +58,7 @@ def _declarations(_: click.Context, __: click.Parameter, pairs: tuple[str, ...])
 )
 @click.option("--deterministic", is_flag=True, help="Seeds make no difference to the system.")
 @click.option("--check", "check_only", is_flag=True, help="Validate, free of quota; do not score.")
-@click.option("--add-to", type=click.UUID, metavar="ID", help="Fill this submission's open cells.")
+@click.option("--add-to", callback=_id_in, metavar="ID", help="Fill this submission's open cells.")
 @click.option("--no-wait", is_flag=True, help="Stop once the files have arrived.")
 @click.option("--json", "as_json", is_flag=True, help="Print the submission as the API gives it.")
 def command(
@@ -77,7 +74,7 @@ def command(
     """Upload files, a folder or a zip, and wait for the result.
 
     Run again after an interruption, it goes on where it stopped. The exit status is 1 if any file
-    was rejected.
+    was rejected, failed or was not taken.
     """
     if not options["name"] and not add_to:
         raise click.UsageError("Missing option '--name'.")
@@ -106,9 +103,8 @@ def _add_to(
 ) -> Sender:
     # The plan refuses what cannot be added, such as a check, before any detail changes.
     api.call("POST", "submissions/plan/", json=fields | {"submission": str(submission)})
-    if details := {name: fields[name] for name in DETAILS if fields.get(name)}:
-        api.call("PATCH", f"submissions/{submission}/", json=details)
     sender = Sender(api, fields, str(submission))
+    sender.update_details()
     reading = {name: value for name, value in fields.items() if name in ("as", "threshold")}
     if is_answer := sender.answer(reading):
         # An answer is for the files that ask. It would invert a mended file that holds scores.
@@ -127,8 +123,9 @@ def _add_to(
 
 
 def _request_key(fields: dict[str, Any], files: list[LocalFile]) -> str:
-    """The same command on the same files is the same request, wherever and whenever it is run."""
-    request = [fields, sorted((file.path, file.checksum) for file in files)]
+    """The same files, read alike and under one name, are one request, wherever it is made."""
+    essential = {name: fields[name] for name in fields if name == "name" or name not in DETAILS}
+    request = [essential, sorted((file.path, file.checksum) for file in files)]
     return hashlib.sha256(json.dumps(request, sort_keys=True).encode()).hexdigest()
 
 
@@ -143,3 +140,5 @@ def _print(api: Api, submission: results.Json, not_taken: list[str], *, as_json:
         click.echo(remark, err=True)
     if results.has_faults(submission, not_taken):
         click.echo(results.advice(submission), err=True)
+    elif submission["status"] == "valid":
+        click.echo("To have them scored, enter them on that page, or leave out --check.", err=True)

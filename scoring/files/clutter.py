@@ -9,7 +9,8 @@ _JUNK = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
 _BY_PRODUCT = re.compile(
     r"""(
       # Scripts, configs, notes, plots and backups
-      \.(py|pyc|sh|sbatch|slurm|ipynb|ya?ml|toml|ini|cfg|md|pdf|png|jpe?g|svg|bak|orig|tmp) | ~
+      \.(py|pyc|sh|sbatch|slurm|ipynb|ya?ml|toml|ini|cfg|png|jpe?g|svg|bak|orig|tmp) | ~
+    | \.(md|rst|tex|bib|pdf|docx?|odt|pptx?)
     | (\b|_)(config|args|hparams|params|hyperparameters)\.(json|txt)
     | (^|/)(notes?|requirements|licen[cs]e|description|metadata|makefile|dockerfile)(\.txt)?
       # Logs, and a run's own scores

@@ -50,6 +50,13 @@ def refuse_if_mistaken(head: bytes, name: str) -> None:
             raise Refusal(f"{name} is {verdict}")
 
 
+def unread_archive(path: str) -> list[str]:
+    """By its name alone, for a file that fits no track since nobody has looked inside it."""
+    if re.search(r"\.(tar(\.\w+)?|tgz|7z|rar)$", path, re.IGNORECASE):
+        return [f"{path} is a kind of archive that is not read. Send its folder, or a zip of it."]
+    return []
+
+
 def refuse_if_news(table: Table) -> None:
     if sum(map(_is_article, table.sample)) > len(table.sample) / 2:
         raise Refusal(

@@ -108,6 +108,7 @@ def test_a_question_is_answered_without_a_new_upload(submit, tmp_path):
     answered = submit(folder, "--add-to", json.loads(asked.stdout)["id"], "--as", "ranks")
     assert (answered.exit_code, "Sending" in answered.stderr) == (0, False)
     assert "1 valid: " in answered.stdout
+    assert "leave out --check" in answered.stderr
     assert "changes nothing" not in answered.stderr
 
 
@@ -121,14 +122,14 @@ def test_another_reading_of_a_scored_file_is_not_passed_over_in_silence(site, su
 
 def test_an_answer_leaves_a_mended_file_of_scores_alone(site, submit, tmp_path):
     token = ["--token", site.add_user("answers")[1]]
-    stray = {"rest.zip": zipped({"tam_zs_mono.txt": OTHER, "en/seed1.txt": GOOD})}
+    stray = {"rest.zip": zipped({"tam_zs_mono.txt": OTHER, "de/seed1.txt": GOOD})}
     folder = write(tmp_path, {SWH: entries.from_zero(GOOD), FIN: CUT_SHORT} | stray)
     asked = json.loads(submit(folder, "--name", "Zero", "--json", *token).stdout)
     write(folder, {FIN: re.sub(rb"(?<=[\[,])(\d+)", rb"-\1.5", GOOD)})
     done = submit(folder, "--add-to", asked["id"], "--as", "ranks", "--json", *token)
     aucs = {run["language"]: run["metrics"]["auc"] for run in json.loads(done.stdout)["runs"]}
     assert aucs["fin"] == aucs["swh"] > 0.6
-    assert "rest.zip/en/seed1.txt fits no track: it names no language of swh," in done.stderr
+    assert "rest.zip/de/seed1.txt fits no track: it names no language of swh," in done.stderr
 
 
 def test_strays_and_rivals_are_named_and_sink_no_other_file(submit, tmp_path):
@@ -190,7 +191,7 @@ def test_adding_to_a_submission_heeds_every_option(site, submit, tmp_path):
     file = write(tmp_path, {"pred.txt": GOOD}) / "pred.txt"
     common = [file, "--token", token, "--setting", ZERO_SHOT, "--json"]
     first = json.loads(submit(*common, "--name", "Added to", "--language", "swh").stdout)
-    again = [*common, "--add-to", first["id"], "--language", "som"]
+    again = [*common, "--add-to", first["url"], "--language", "som"]
 
     checked = submit(*again, "--check")
     assert (checked.exit_code, "is no check" in checked.stderr) == (1, True)
@@ -198,3 +199,20 @@ def test_adding_to_a_submission_heeds_every_option(site, submit, tmp_path):
     added = json.loads(submit(*again, "--visibility", "anonymous").stdout)
     assert [run["language"] for run in added["runs"]] == ["swh", "som"]
     assert added["visibility"] == "anonymous"
+
+
+def test_a_forgotten_option_changes_the_entry_and_makes_no_second(site, submit, tmp_path):
+    common = [write(tmp_path, {SWH: GOOD}), "--json", "--token", site.add_user("forgot")[1]]
+    first = json.loads(submit(*common, "--name", "Hidden").stdout)
+    again = submit(*common, "--name", "Hidden", "--visibility", "private")
+    assert "no new entry is made" in again.stderr
+    assert json.loads(again.stdout) == first | {"visibility": "private"}
+    assert json.loads(submit(*common, "--name", "Hidden").stdout)["visibility"] == "private"
+    assert json.loads(submit(*common, "--name", "Another").stdout)["id"] != first["id"]
+
+
+def test_an_archive_that_is_not_read_is_not_asked_for_its_language(site, submit, tmp_path):
+    folder = write(tmp_path, dict.fromkeys(["entry.tar.gz", "entry.tgz", "entry.7z"], b"packed"))
+    done = submit(folder, "--name", "Packed", "--token", site.add_user("packer")[1])
+    assert (done.exit_code, done.stderr.count("Send its folder, or a zip")) == (1, 3)
+    assert "no language" not in done.stderr

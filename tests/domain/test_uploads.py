@@ -217,7 +217,7 @@ def test_a_log_beside_a_file_is_passed_over_and_a_lone_one_is_read(ranking, part
         *("metrics.json", "dev_metrics.json", "Notes.txt", "seed1.txt.bak", "seed1.txt~"),
         *("LICENSE", "stdout.txt", "job.stderr", "error.txt", "train_log.txt", "logs/run.txt"),
         *("args.txt", "model.pt", "pytorch_model.bin", "checkpoint-500/optimizer.pt", "vocab.txt"),
-        "__pycache__/p.cpython-311.pyc",
+        *("__pycache__/p.cpython-311.pyc", "notes.docx", "slides.pptx", "table.tex"),
     ],
 )
 def test_a_by_product_is_no_rival_for_a_cell(ranking, participant, name):

@@ -19,6 +19,15 @@ from scoring.files.limits import MB, size_text
 BATCH_BYTES = 8 * MB
 BATCH_FILES = 25
 MOST_STRAYS_SENT = 100
+DETAILS = (
+    "name",
+    "description",
+    "paper_url",
+    "code_url",
+    "declarations",
+    "deterministic",
+    "visibility",
+)
 Batch = list[LocalFile]
 
 
@@ -41,6 +50,11 @@ class Sender:
             raise Refusal(*dict.fromkeys(self.errors))
         self.api.call("POST", f"submissions/{self.submission}/finish/")
 
+    def update_details(self) -> None:
+        """Those that were given replace the submission's own."""
+        if details := {name: self.fields[name] for name in DETAILS if self.fields.get(name)}:
+            self.api.call("PATCH", f"submissions/{self.submission}/", json=details)
+
     def not_taken(self, submission: dict[str, Any]) -> list[str]:
         """Why some of these files became no run. An earlier upload's reasons are left out."""
         recorded = submission["errors"] if self.is_recorded else []
@@ -48,7 +62,10 @@ class Sender:
 
     def _batches(self, files: list[LocalFile]) -> list[Batch]:
         files, plan = self._plan(files)
-        self.submission = plan["submission"]
+        if plan["submission"] and not self.submission:
+            click.echo("You have sent these files under this name: no new entry is made.", err=True)
+            self.submission = plan["submission"]
+            self.update_details()
         groups = _by_cell(files, plan)
         arrived = {(each["path"], each["checksum"]) for each in plan["arrived"]}
         due = [g for g in groups if len(g) > 1 or (g[0].path, g[0].checksum) not in arrived]

@@ -16,7 +16,7 @@ from leaderboard.models import Benchmark, Track
 from scoring.benchmarks.definition import Definition
 from scoring.benchmarks.paths import MAX_SEED, Cell, place, setting_named
 from scoring.errors import Refusal
-from scoring.files import archives, clutter
+from scoring.files import archives, clutter, mistakes
 from scoring.files.limits import size_text
 from scoring.kinds import ReadAs
 
@@ -103,7 +103,8 @@ def sort(
                 cells[cell].append(candidate)
         except Refusal as refusal:
             stray = [f"{candidate.path} {clutter.PASSED_OVER}"]
-            unplaced[candidate] = stray if is_aside else candidate.errors or refusal.problems
+            own = candidate.errors or mistakes.unread_archive(candidate.path)
+            unplaced[candidate] = stray if is_aside else own or refusal.problems
     placements = [
         Placement(
             candidate=candidates[0],

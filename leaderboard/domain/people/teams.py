@@ -153,6 +153,8 @@ def require_entrant(user: User, benchmark: Benchmark, team: Team) -> None:
         problem = f"You entered {benchmark} with the team {entered}, and may enter with one only."
         if not disclosure.is_member(user, entered):
             raise Refusal(f"{problem} You have left it: ask a member for an invitation.")
+        if len(members(team)) == 1:
+            raise Refusal(f"{problem} Send the files for {entered}.")
         raise Refusal(f"{problem} Invite the others to it, or let one of them upload for {team}.")
     disclosure.require_member(user, team)
 
