@@ -89,6 +89,8 @@ def _list_misfits(test_set: TestSet) -> None:
         click.echo(f"  {shown(score.run.submission)} ({score.run}): {score.errors[0]}", err=True)
     if count > MISFITS_LISTED:
         click.echo(f"  and {count - MISFITS_LISTED:,} more, which the console lists", err=True)
+    if count:
+        click.echo("Nothing is lost: the console can switch back to an earlier version.", err=True)
 
 
 def _work(test_set: TestSet, description: str, part_done: Callable[[], float]) -> None:

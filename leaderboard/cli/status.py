@@ -22,6 +22,7 @@ def command(role: str | None) -> None:
     if role:
         if not readiness.alive(role).filter(host=socket.gethostname()).exists():
             raise click.ClickException(f"No {role} on this host has been heard from lately.")
+        click.echo(f"A {role} is alive on this host.")
         return
     report = readiness.report()
     click.echo(json.dumps(report, indent=2))

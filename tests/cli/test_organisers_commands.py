@@ -45,6 +45,7 @@ def test_a_correction_is_rescored_and_switched_to_once(polyboard, similarity, pa
     shorter = polyboard("import-gold", PAIRS, "FILE", file=GeneratedTestSet("similarity", 9).gold())
     assert "it does not fit 1 run" in shorter.stderr
     assert "Entry (heb, seed 1): " in shorter.stderr
+    assert "switch back" in shorter.stderr
 
 
 @pytest.mark.parametrize(
@@ -96,3 +97,27 @@ def test_add_benchmark_adds_updates_and_refuses(polyboard, rival):
 
     refused = polyboard("add-benchmark", "FILE", file=b"seeds = 0\n" + source)
     assert (refused.exit_code, refused.stderr[:13]) == (1, "Error: seeds:")
+
+
+def test_the_suggested_import_replaces_no_other_gold(polyboard):
+    def define(languages, settings):
+        source = 'slug = "own"\ntitle = "Own"\ntask.kind = "similarity"\n'
+        source += "".join(f'[[languages]]\ncode = "{x}"\nname = "{x}"\n' for x in languages)
+        source += "".join(f'[[settings]]\nslug = "{x}"\ntitle = "{x}"\n' for x in settings)
+        lines = polyboard("add-benchmark", "FILE", file=source.encode()).stdout.splitlines()
+        return [line.partition(": polyboard ")[2] for line in lines[1:]]
+
+    assert define(["fin"], ["open"]) == ["import-gold own FILE"]
+    polyboard("import-gold", "own", "FILE", file=SIMILARITY.gold())
+    assert define(["fin", "tur"], ["open"]) == ["import-gold own FILE --language tur"]
+    commands = define(["fin", "tur"], ["open", "closed"])
+    assert commands == [
+        "import-gold own FILE --language tur --setting open",
+        "import-gold own FILE --setting closed",
+    ]
+    for command in commands:
+        assert "takes the place" not in polyboard(*command.split(), file=REVERSED.gold()).stderr
+    assert define(["fin", "tur"], ["open", "closed"]) == []
+
+    whole = polyboard("import-gold", "own", "FILE", file=SIMILARITY.gold())
+    assert "the place of several test sets: “version 1”, “version 2”" in whole.stderr

@@ -2,7 +2,7 @@
 
 from leaderboard.domain.gold.test_sets import live, live_twin, replaced_by
 from leaderboard.models import TestSet
-from scoring.errors import counted
+from scoring.errors import counted, listing
 
 
 def facts(test_set: TestSet) -> list[tuple[str, str]]:
@@ -38,7 +38,9 @@ def cautions(test_set: TestSet) -> list[str]:
     found = []
     if twin := live_twin(test_set):
         found.append(f"This is the same file, with the same options, as the live {twin}.")
-    for other in replaced_by(test_set):
+    if len(replaced := replaced_by(test_set).order_by("version")) > 1:
+        found.append(f"It takes the place of several test sets: {listing(map(str, replaced))}.")
+    for other in replaced:
         if test_set.items and other.items != test_set.items:
             found.append(
                 f"It has {test_set.items:,} items, and the live {other} has {other.items:,}. "

@@ -9,10 +9,10 @@ from django.db.models import Count
 
 from leaderboard.domain import audit, disclosure, queue
 from leaderboard.domain.locks import locked, mark_changed
-from leaderboard.models import Benchmark, Job, Run, Table, Track, User
+from leaderboard.models import Benchmark, Job, Run, Standing, Table, Track, User
 from scoring.benchmarks import built_in
 from scoring.benchmarks.definition import Definition, parse_definition
-from scoring.errors import Refusal
+from scoring.errors import Refusal, counted, listing
 
 
 def find(slug: str) -> Benchmark:
@@ -61,6 +61,27 @@ def update(*, by: User | None, benchmark: Benchmark, source: str) -> Benchmark:
         return _define(benchmark.pk, source, built_in=False)
 
 
+def caution(benchmark: Benchmark, new: Definition) -> str:
+    """Who would drop out of an average by a definition that widens it. Ask before the update."""
+    standings = Standing.objects.filter(table__benchmark=benchmark, table__private=False)
+    standings = standings.filter(disclosure.listed("submission__"))
+    dropped, lacking = set(), set()
+    for setting, code in _changed_averages(benchmark.definition, new):
+        rows = standings.filter(table__setting=setting)
+        for language in new.tables.get((setting, code), ()):
+            complete = rows.filter(table__language=language).values("submission")
+            left = rows.filter(table__language=code).exclude(submission__in=complete)
+            if found := set(left.values_list("submission", flat=True)):
+                dropped |= found
+                lacking.add(language)
+    if not dropped:
+        return ""
+    return (
+        f"An average needs all its languages, so this takes {counted(len(dropped), 'submission')} "
+        f"out of one, for want of runs in {listing(sorted(lacking))}. Undoing it brings them back."
+    )
+
+
 def install_built_ins(**_: object) -> None:
     """Add the built-in benchmarks, and update those that no organiser has redefined."""
     if migrations_are_pending():
@@ -105,12 +126,27 @@ def _orphaned_results(benchmark: Benchmark, new: Definition) -> Iterator[str]:
         yield f"languages, settings: these tracks have runs, so they must stay: {'; '.join(lost)}."
     if benchmark.revealed_at and new.primary != benchmark.definition.primary:
         yield "metrics: the first cannot change, because it decided the final ranking."
+    for setting, code in _changed_averages(benchmark.definition, new):
+        final = benchmark.tables.filter(setting=setting, language=code, private=True)
+        if benchmark.revealed_at and final.filter(standings__isnull=False).exists():
+            yield (
+                f"languages: the average “{code}” in {setting} must keep its languages, because "
+                "its final ranking is out."
+            )
     finals = entries.filter(final=True, withdrawn_at=None).values("team").annotate(n=Count("pk"))
     if new.finals.count < benchmark.definition.finals.count and finals.filter(
         n__gt=new.finals.count
     ):
         yield f"finals.count: some teams have more than {new.finals.count} final submissions."
     yield from _orphaned_declarations(benchmark, new)
+
+
+def _changed_averages(old: Definition, new: Definition) -> list[tuple[str, str]]:
+    return [
+        key
+        for key, languages in old.tables.items()
+        if key not in old.tracks and set(languages) != set(new.tables.get(key, ()))
+    ]
 
 
 def _orphaned_declarations(benchmark: Benchmark, new: Definition) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """The console's front page, definitions and organisers."""
 
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -13,6 +14,7 @@ from leaderboard.models import Benchmark, User
 from leaderboard.web.base import UserRequest, posted, private_page, reported
 from leaderboard.web.console import forms
 from leaderboard.web.console.access import for_organisers_of, show
+from scoring.benchmarks.definition import parse_definition
 from scoring.errors import Refusal
 
 
@@ -57,7 +59,9 @@ def definition(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
     if form.is_valid():
         with reported(request, "The definition has been saved.", form):
             source = form.cleaned_data["source"]
+            caution = benchmarks.caution(benchmark, parse_definition(source))
             benchmarks.update(by=request.user, benchmark=benchmark, source=source)
+            messages.warning(request, caution)  # An empty one is not shown
             return redirect("console-definition", benchmark.slug)
     return show(request, "definition", benchmark, form=form)
 

@@ -2,6 +2,7 @@
 
 import html
 import re
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -9,12 +10,12 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 import leaderboard
-from leaderboard.domain.organising import benchmarks
+from leaderboard.domain.organising import benchmarks, finals
 from leaderboard.models import Benchmark
 from scoring.benchmarks.definition import parse_definition
 from scoring.errors import Refusal
 from tests.support.builders import SIMILARITY, drain, load_gold, submit
-from tests.support.organising import PAIRS, logged, ranked
+from tests.support.organising import PAIRS, close, logged, ranked
 
 ROOT = Path(leaderboard.__file__).parents[1]
 FINNISH = '{ code = "fin", name = "Finnish" }'
@@ -117,6 +118,35 @@ def test_other_changes_reach_the_tables(console, own, participant):
         ("tur", None),
     }
     assert logged("update definition") == [("organiser", "metrics, languages")]
+
+
+WIDER = SOURCE.replace(HEBREW, HEBREW + ', {code = "tur", name = "Turkish"}')
+BOTH = {"fin.csv": SIMILARITY.predictions(1), "heb.csv": SIMILARITY.predictions(2)}
+
+
+def test_saving_says_who_leaves_a_wider_average(console, own, participant):
+    submit(participant, own, BOTH, name="Both")
+    address = reverse("console-definition", args=["own"])
+    for source, warned, left in [(WIDER, True, []), (SOURCE, False, ["Both"])]:
+        page = console.post(address, {"source": source}, follow=True).text
+        drain()
+        assert ("takes 1 submission out of one, for want of runs in “tur”." in page) == warned
+        assert list(ranked(own, "default", "all")) == left
+
+
+def test_a_revealed_average_keeps_its_languages(organiser, participant, monkeypatch):
+    monkeypatch.setattr(finals, "REVEAL_WAIT", timedelta(0))
+    benchmarks.add(by=organiser, source=SOURCE)
+    benchmark = load_gold("own", SIMILARITY.gold(), private_share=0.5)
+    submit(participant, benchmark, BOTH)
+    close(benchmark)
+    finals.reveal(by=organiser, benchmark=benchmark)
+    drain()
+    with pytest.raises(Refusal, match="“all” in default must keep its languages"):
+        benchmarks.update(by=organiser, benchmark=benchmark, source=WIDER)
+    benchmark = benchmarks.update(by=organiser, benchmark=benchmark, source="seeds = 1\n" + SOURCE)
+    drain()
+    assert list(ranked(benchmark, "default", "all", private=True)) == ["System"]
 
 
 def test_a_built_in_benchmark_follows_releases_until_it_is_redefined(organiser):
