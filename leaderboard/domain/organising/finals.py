@@ -36,6 +36,11 @@ def chosen(team: Team, benchmark: Benchmark) -> QuerySet[Submission]:
     return all_chosen(benchmark).filter(team=team)
 
 
+def is_eligible(submission: Submission) -> bool:
+    eligible = Submission.objects.filter(disclosure.listed(), runs__status__in=Run.BINDING)
+    return eligible.filter(pk=submission.pk).exists()
+
+
 def choose(*, by: User, submission: Submission, final: bool) -> None:
     """Make a submission one of its team's finals, or stop it from being one."""
     disclosure.require_member(by, submission.team)
@@ -135,8 +140,7 @@ def _candidates(benchmark: Benchmark) -> QuerySet[Submission]:
 
 
 def _require_room_for(submission: Submission, benchmark: Benchmark) -> None:
-    eligible = benchmark.submissions.filter(disclosure.listed(), runs__status__in=Run.BINDING)
-    if not eligible.filter(pk=submission.pk).exists():
+    if not is_eligible(submission):
         raise Refusal(
             "Only a submission that stands in the tables can be final: one that is public or "
             "anonymous, has a scored run, and is neither withdrawn, hidden nor disqualified."

@@ -12,7 +12,7 @@ from leaderboard.domain import audit, disclosure
 from leaderboard.domain.locks import locked
 from leaderboard.domain.organising.moderation import required_reason
 from leaderboard.domain.people import accounts
-from leaderboard.models import Benchmark, Entrant, User
+from leaderboard.models import Benchmark, Entrant, LogEntry, User
 from scoring.errors import Refusal
 
 SUSPEND = "suspend account"
@@ -65,7 +65,7 @@ def may_suspend(by: User, user: User, benchmark: Benchmark | None) -> bool:
 
 def may_reinstate(by: User, user: User) -> bool:
     """Only the owner lifts a suspension that the owner or another benchmark imposed."""
-    imposed = audit.history(user).filter(action=SUSPEND).first()
+    imposed = _last_suspension(user)
     if by.is_superuser or imposed is None or imposed.benchmark is None:
         return by.is_superuser
     by_an_owner = User.objects.filter(username=imposed.actor, is_superuser=True).exists()
@@ -93,7 +93,12 @@ def reinstate(*, by: User, user: User, benchmark: Benchmark | None = None) -> No
     suspended = User.objects.filter(pk=user.pk, is_active=False, awaiting_approval=False)
     if not suspended.update(is_active=True):
         raise Refusal(f"The account {user} is not suspended.")
-    _log(by, benchmark, "reinstate account", user)
+    imposed = _last_suspension(user)
+    _log(by, benchmark or (imposed.benchmark if imposed else None), "reinstate account", user)
+
+
+def _last_suspension(user: User) -> LogEntry | None:
+    return audit.history(user).filter(action=SUSPEND).first()
 
 
 def approve(*, by: User, user: User) -> None:

@@ -138,5 +138,7 @@ def _context(request: UserRequest, submission: Submission) -> dict[str, Any]:
         "closed": closed,
         "may_change": may_change,
         "may_add": is_member and not uploads.why_no_runs(submission, timezone.now()),
-        "takes_finals": finals.takes_finals(benchmark),
+        "offers_final": may_change
+        and finals.takes_finals(benchmark)
+        and (report.final or finals.is_eligible(submission)),
     }

@@ -126,6 +126,7 @@ def test_only_the_owner_lifts_the_owners_suspension(similarity, participant, org
     roles.reinstate(by=owner, user=participant)
     participant.refresh_from_db()
     assert participant.is_active
+    assert similarity.log.first().action == "reinstate account"
 
 
 def test_a_competitor_is_appointed_only_on_a_second_word(console, similarity, participant):

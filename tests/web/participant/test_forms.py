@@ -88,6 +88,8 @@ def test_a_final_is_chosen_on_the_teams_page(client, participant):
         "Do not use as final" in client.post(f"{page}final/", {"final": "true"}, follow=True).text
     )
     assert client.post(f"/api/v1{page[3:]}final/", {"final": False}).json()["final"] is False
+    benchmark.submissions.update(sanction="disqualified")
+    assert "Choose as final" not in client.get(page).text
 
 
 def test_each_test_set_has_its_own_sample(client, ranking):
