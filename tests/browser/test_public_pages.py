@@ -37,6 +37,7 @@ def names(page):
     return page.locator("tbody .system > a").all_inner_texts()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options", [{"color_scheme": "light"}, {"color_scheme": "dark", "viewport": PHONE}], ids=str
 )

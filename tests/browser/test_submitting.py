@@ -165,6 +165,7 @@ def test_a_folder_can_be_dropped(page, url, tmp_path):
     expect(page.locator("[data-chosen]")).to_contain_text(f"{ZERO_SHOT}/vie/1.txt")
 
 
+@pytest.mark.slow
 def test_a_folder_is_scored_without_javascript(browser, url, tmp_path):
     with browser.new_context(java_script_enabled=False) as context:
         page = context.new_page()
@@ -176,6 +177,7 @@ def test_a_folder_is_scored_without_javascript(browser, url, tmp_path):
         expect(page.locator("[data-summary]")).to_contain_text("1 scored, 1 rejected")
 
 
+@pytest.mark.slow
 def test_the_page_of_the_api_needs_no_other_site(page, url):
     asked, complaints = [], []
     page.on("request", lambda request: asked.append(request.url))
@@ -192,6 +194,7 @@ def test_the_page_of_the_api_needs_no_other_site(page, url):
     assert [each for each in asked if not each.startswith((url, "data:"))] == []
 
 
+@pytest.mark.slow
 def test_the_page_of_the_api_submits_with_the_fields_that_were_filled_in(page, url):
     sign_up(page, url, "explorer")
     page.goto(f"{url}/api/v1/docs/")
