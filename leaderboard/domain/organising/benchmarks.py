@@ -77,8 +77,9 @@ def caution(benchmark: Benchmark, new: Definition) -> str:
     if not dropped:
         return ""
     return (
-        f"An average needs all its languages, so this takes {counted(len(dropped), 'submission')} "
-        f"out of one, for want of runs in {listing(sorted(lacking))}. Undoing it brings them back."
+        "An average ranks only those who have all its languages. It loses "
+        f"{counted(len(dropped), 'submission')} with no runs in {listing(sorted(lacking))}. "
+        "Undoing the change restores it."
     )
 
 

@@ -130,7 +130,7 @@ def test_saving_says_who_leaves_a_wider_average(console, own, participant):
     for source, warned, left in [(WIDER, True, []), (SOURCE, False, ["Both"])]:
         page = console.post(address, {"source": source}, follow=True).text
         drain()
-        assert ("takes 1 submission out of one, for want of runs in “tur”." in page) == warned
+        assert ("It loses 1 submission with no runs in “tur”." in page) == warned
         assert list(ranked(own, "default", "all")) == left
 
 
