@@ -11,7 +11,7 @@ import click
 from leaderboard.cli.client import results
 from leaderboard.cli.client.api import Api
 from leaderboard.cli.client.files import LocalFile, gather
-from leaderboard.cli.client.sending import DETAILS, Sender
+from leaderboard.cli.client.sending import Sender
 from scoring.kinds import ReadAs
 
 
@@ -124,7 +124,8 @@ def _add_to(
 
 def _request_key(fields: dict[str, Any], files: list[LocalFile]) -> str:
     """The same files, read alike and under one name, are one request, wherever it is made."""
-    essential = {name: fields[name] for name in fields if name == "name" or name not in DETAILS}
+    # Not the team or the track, which can be left out or spelt in several ways to the same effect.
+    essential = [fields.get(key) for key in ("benchmark", "name", "check_only", "as", "threshold")]
     request = [essential, sorted((file.path, file.checksum) for file in files)]
     return hashlib.sha256(json.dumps(request, sort_keys=True).encode()).hexdigest()
 

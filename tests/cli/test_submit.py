@@ -216,3 +216,16 @@ def test_an_archive_that_is_not_read_is_not_asked_for_its_language(site, submit,
     done = submit(folder, "--name", "Packed", "--token", site.add_user("packer")[1])
     assert (done.exit_code, done.stderr.count("Send its folder, or a zip")) == (1, 3)
     assert "no language" not in done.stderr
+
+
+def test_an_equivalent_command_makes_no_second_entry(site, submit, tmp_path):
+    _, token = site.add_user("twice")
+    with site.client(token) as client:
+        client.post("/api/v1/teams/", json={"name": "Lab"}).raise_for_status()
+    file = write(tmp_path, {"p.txt": GOOD}) / "p.txt"
+    common = [file, "--json", "--token", token, "--name", "Same", "--setting", ZERO_SHOT]
+    first = submit(*common, "--language", "swh", "--team", "Lab", "--visibility", "anonymous")
+    again = submit(*common, "--language", "Swahili", "--seed", "1")
+    assert json.loads(again.stdout) == json.loads(first.stdout)
+    other = submit(*common, "--language", "swh", "--team", "twice")
+    assert (other.exit_code, "This submission belongs to Lab" in other.stderr) == (1, True)

@@ -46,6 +46,12 @@ def plan(
 ) -> Plan:
     """`delivery` gives what fills in the paths, and `submission` is the one to add to, if any."""
     if submission:
+        disclosure.require_member(by, submission.team)
+        if team and team != submission.team:
+            raise Refusal(
+                f"team: This submission belongs to {submission.team}. "
+                f"To enter for {team}, start one under another name."
+            )
         if check_only and not submission.check_only:
             raise Refusal("This submission is no check: files added to it are scored.")
         benchmark, team, check_only = submission.benchmark, submission.team, submission.check_only
