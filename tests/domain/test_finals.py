@@ -182,3 +182,17 @@ def test_a_later_correction_or_sanction_reaches_the_private_ranking(
     moderation.sanction(by=organiser, submission=cheat, kind="disqualified", reason="Test labels")
     load_gold(PAIRS, REVERSED.gold())
     assert ranked(contest, private=True) == {"Honest": -before["Honest"]}
+
+
+def test_a_hidden_entry_is_named_before_the_reveal_and_said_to_stay_out_after(
+    console, contest, participant, organiser
+):
+    entry = submit_pairs(participant, contest, "Doubtful", 1)
+    moderation.sanction(by=organiser, submission=entry, kind="hidden", reason="Looking into it")
+    page = console.get(f"/console/benchmarks/{PAIRS}/competition/").text
+    assert "Doubtful" in page.partition("Decide on these first")[2]
+    reveal(contest)
+    restored = console.post(f"/console/submissions/{entry.pk}/", {"action": "restore"}, follow=True)
+    drain()
+    assert "stays out of the final ranking" in restored.text
+    assert (list(ranked(contest)), ranked(contest, private=True)) == (["Doubtful"], {})

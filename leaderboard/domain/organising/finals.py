@@ -76,6 +76,12 @@ def pick(benchmark: Benchmark) -> list[Submission]:
     return picked
 
 
+def under_review(benchmark: Benchmark) -> QuerySet[Submission]:
+    """Hidden ones. The reveal settles the finals for good, and picks none of these by default."""
+    hidden = _candidates(benchmark).filter(sanction=Submission.Sanction.HIDDEN)
+    return hidden.select_related("team").order_by("created_at")
+
+
 def why_not_reveal(benchmark: Benchmark) -> str:
     """The reason why the final ranking cannot be revealed now; empty if it can."""
     if benchmark.revealed_at or schedule.reveal_is_asked(benchmark):

@@ -37,6 +37,7 @@ def competition(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
         dates=dates,
         late=schedule.late_entries(benchmark),
         reveal=reveal,
+        hidden=finals.under_review(benchmark),
         has_private_share=finals.has_private_share(benchmark),
         unshared=benchmark.tracks.exclude(test_set__private_share__gt=0).count(),
         picking_table=forms.table_caption(benchmark.definition, benchmark.definition.finals_table),

@@ -79,7 +79,9 @@ def submission(request: UserRequest, submission: Submission) -> HttpResponse:
 def _press_button(request: UserRequest, submission: Submission) -> None:
     by = request.user
     if posted(request, "restore"):
-        with reported(request, "The submission has been restored."):
+        missed = bool(submission.benchmark.revealed_at) and not submission.final
+        remark = " It stays out of the final ranking, which the reveal settled." * missed
+        with reported(request, f"The submission has been restored.{remark}"):
             moderation.restore(by=by, submission=submission)
     elif posted(request, "refund"):
         with reported(request, "The team has been granted what this submission cost."):
