@@ -12,6 +12,6 @@ def command(name: str, remove_two_factor: bool) -> None:
     from leaderboard.domain.people import accounts, roles
 
     user = accounts.find(name)
-    if remove_two_factor:
+    if remove_two_factor and user in roles.with_two_factor():
         roles.remove_two_factor(by=None, user=user)
     click.echo(roles.reset_password(by=None, user=user))

@@ -118,3 +118,13 @@ def test_requeueing_in_the_admin_is_logged(admin, similarity, participant):
     run(admin, "requeue", *Job.objects.all(), address="/admin/leaderboard/job/")
     assert submission.runs.get().status == "queued"
     assert logged("requeue") == [("owner", "1 score")]
+
+
+def test_an_action_that_changes_nothing_is_not_called_done(admin, owner, rival):
+    for action, user in [
+        ("remove_owner", rival),
+        ("remove_two_factor", rival),
+        ("make_owner", owner),
+    ]:
+        page = run(admin, action, user, sure="yes")
+        assert ("Not done for" in page, "Done for" in page) == (True, False)

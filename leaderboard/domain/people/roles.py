@@ -77,8 +77,10 @@ def suspend(*, by: User, user: User, reason: str, benchmark: Benchmark | None = 
     """End an account's sessions, logins and tokens. Its submissions stay."""
     if not may_suspend(by, user, benchmark):
         raise PermissionDenied(
-            "Nobody may suspend their own account, and only the site's owner may suspend an "
-            "organiser, or an account that has not entered this benchmark."
+            "Nobody may suspend their own account."
+            if by == user
+            else "Only the site's owner may suspend an organiser, or an account that has not "
+            "entered this benchmark."
         )
     reachable = User.objects.filter(Q(is_active=True) | Q(awaiting_approval=True), pk=user.pk)
     if not reachable.update(is_active=False, awaiting_approval=False):
@@ -116,7 +118,9 @@ def approve(*, by: User, user: User) -> None:
 @transaction.atomic
 def make_owner(*, by: User | None, user: User) -> None:
     _require_owner(by)
-    User.objects.filter(pk=user.pk).update(is_staff=True, is_superuser=True)
+    others = User.objects.filter(pk=user.pk, is_superuser=False)
+    if not others.update(is_staff=True, is_superuser=True):
+        raise Refusal(f"{user} is an owner already.")
     _log(by, None, "make owner", user)
 
 
@@ -125,10 +129,10 @@ def remove_owner(*, by: User, user: User) -> None:
     _require_owner(by)
     if by == user:
         raise Refusal("Another owner must do this, so that the site keeps one.")
-    if User.objects.filter(pk=user.pk, is_superuser=True).update(
-        is_staff=False, is_superuser=False
-    ):
-        _log(by, None, "remove owner", user)
+    owners = User.objects.filter(pk=user.pk, is_superuser=True)
+    if not owners.update(is_staff=False, is_superuser=False):
+        raise Refusal(f"{user} is not an owner.")
+    _log(by, None, "remove owner", user)
 
 
 @transaction.atomic
@@ -145,8 +149,9 @@ def remove_two_factor(*, by: User | None, user: User) -> None:
     _require_owner(by)
     if by == user:
         raise Refusal("Turn your own two-factor login off on your account page.")
-    if Authenticator.objects.filter(user=user).delete()[0]:
-        _log(by, None, "remove two-factor login", user)
+    if not Authenticator.objects.filter(user=user).delete()[0]:
+        raise Refusal(f"{user} has no two-factor login.")
+    _log(by, None, "remove two-factor login", user)
 
 
 def with_two_factor() -> QuerySet[User]:
