@@ -53,6 +53,11 @@ class Language(Part):
     reference: bool = False  # The source language: gaps are measured to it, and no average has it
     settings: tuple[Slug, ...] = ()  # Empty means every setting
 
+    @property
+    def informal_names(self) -> set[str]:
+        words = self.name.lower().split()
+        return {self.tag.lower(), *(joint.join(words) for joint in (" ", "-", "_", ""))}
+
 
 class Setting(Part):
     slug: Slug
@@ -170,7 +175,7 @@ class Definition(Part):
         code = code.strip().lower()
         found = [each for each in self.languages if code in (each.code, *each.aliases)]
         if not found and code not in ("", ALL_LANGUAGES, *(each.group for each in self.languages)):
-            found = [x for x in self.languages if code in (x.name.lower(), x.tag.lower())]
+            found = [x for x in self.languages if code in x.informal_names]
         return found[0] if len(found) == 1 else None
 
     def language(self, code: str) -> Language:

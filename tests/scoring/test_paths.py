@@ -67,6 +67,7 @@ def test_a_tag_or_name_that_a_group_or_another_language_goes_by_finds_nothing():
     assert [changed.find_language(code) for code in ("sw", "thai", "")] == [None] * 3
     assert changed.find_table(ZM, "thai") == (ZM, "thai")
     assert changed.find_table(ZM, "ja") == (ZM, "jpn")
+    assert changed.find_table(ZM, "Haitian-Creole") == (ZM, "hat")
 
 
 def test_a_lone_track_needs_no_names():

@@ -33,7 +33,8 @@ def _flag_if_too_good(submission: Submission, score: Score) -> None:
     if bound is None or value is None:
         return
     if value > bound if primary.higher_is_better else value < bound:
-        detail = f"Its run {score.run} has {primary.title} {disclosure.rounded(value)}."
+        reached = f"{primary.title} {disclosure.rounded(value)}"
+        detail = f"Its run {score.run} scored {reached} on {score.test_set} of the test set."
         _flag(submission, Flag.Kind.TOO_GOOD, detail)
 
 

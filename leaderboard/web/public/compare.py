@@ -44,6 +44,11 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
     if a and b and a != b:
         result = comparisons.compare(a, b, metric, setting=setting, private=private)
         context |= _forest(result, request.GET.get("language", "")) if result else {}
+        # No average has them, so the verdict counts more languages than the average does.
+        tested = {each.scope.code for each in result.languages} if result else set()
+        context["references"] = [
+            x for x in definition.languages if x.reference and x.code in tested
+        ]
     return render(request, "public/compare.html", context)
 
 

@@ -77,6 +77,14 @@ def test_a_comparison_gives_a_verdict_for_each_language(client, board):
     assert "Second is better than First in Tamil" in in_tamil
 
 
+def test_a_comparison_says_where_it_departs_from_what_was_asked(client, board):
+    a, b = (enter(board, name, tracks(x, eng=0.7)) for name, x in [("A", 0.7), ("B", 0.6)])
+    page = text(client.get(f"{versus(a, b)}&setting={ZERO_SHOT}"))
+    assert "Of the 15 languages below, English included" in page.replace(" ,", ",")
+    assert "share no track" not in page
+    assert "share no track" in text(client.get(f"{versus(a, b)}&setting=few-shot-bilingual"))
+
+
 def test_an_interval_stays_within_what_the_metric_can_be(client, board):
     enter(board, "Two seeds", [0.3, 0.9])
     assert "0.0000 to 1.0000" in text(client.get(SWAHILI))
