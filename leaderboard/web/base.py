@@ -6,9 +6,11 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
 from django.core.paginator import Page, Paginator
 from django.forms import Form
 from django.http import HttpRequest, HttpResponseBase
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from leaderboard.models import User
@@ -27,6 +29,18 @@ class UserRequest(HttpRequest):
 
 def private_page(view: View) -> View:
     return never_cache(login_required(view))
+
+
+def private_file(view: View, *, page: str) -> View:
+    """A download that `page` offers. The route of that page takes the download's first argument."""
+
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        if request.user.is_authenticated:
+            return view(request, **arguments)
+        # A login that led straight to a file would leave its own form on the screen.
+        return redirect_to_login(reverse(page, args=[*arguments.values()][:1]))
+
+    return never_cache(guarded)
 
 
 def page_of(request: HttpRequest, rows: Any, key: str = "page") -> Page[Any]:

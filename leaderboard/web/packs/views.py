@@ -34,7 +34,6 @@ def accept(request: UserRequest, benchmark: str, pk: int) -> HttpResponse:
 
 
 @require_safe
-@private_page
 def download(request: UserRequest, benchmark: str, pk: int) -> FileResponse:
     pack = packs.find_offered(get_object_or_404(Benchmark, slug=benchmark), pk)
     if pack is None:

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, include, path
 
-from leaderboard.web.base import View, private_page
+from leaderboard.web.base import View, private_file, private_page
 from leaderboard.web.participant import account, following, submitting
 
 
@@ -14,7 +14,11 @@ TEAM = "my/teams/<int:pk>/"
 urlpatterns = [
     path("submit/", submitting.choose_benchmark, name="submit"),
     private("submit/<slug:benchmark>/", submitting.submit, "submit"),
-    private("submit/<slug:benchmark>/sample/", submitting.sample, "sample"),
+    path(
+        "submit/<slug:benchmark>/sample/",
+        private_file(submitting.sample, page="submit"),
+        name="sample",
+    ),
     private("my/submissions/", following.my_submissions, "my-submissions"),
     private(SUBMISSION, following.my_submission, "my-submission"),
     private(f"{SUBMISSION}edit/", following.edit, "edit-submission"),
@@ -22,7 +26,11 @@ urlpatterns = [
     private(f"{SUBMISSION}answer/", following.answer, "answer-question"),
     private(f"{SUBMISSION}enter/", following.enter, "enter-check"),
     private(f"{SUBMISSION}final/", following.choose_final, "choose-final"),
-    private(f"{SUBMISSION}files/<int:file_id>/", following.download, "my-file"),
+    path(
+        f"{SUBMISSION}files/<int:file_id>/",
+        private_file(following.download, page="my-submission"),
+        name="my-file",
+    ),
     private("my/account/", account.my_account, "my-account"),
     private("my/account/delete/", account.delete_account, "delete-account"),
     private("my/tokens/<int:pk>/revoke/", account.revoke_token, "revoke-token"),

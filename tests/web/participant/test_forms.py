@@ -134,3 +134,14 @@ def test_the_sample_gets_no_hint_about_scoring_at_chance(client, ranking, partic
     for data, hinted in ((sample, False), (sample + b"\n", True)):
         entry = builders.submit(participant, ranking, {SWH: data})
         assert ("above chance" in client.get(f"/my/submissions/{entry.pk}/").text) == hinted
+
+
+def test_a_login_for_a_file_leads_to_the_page_that_offers_it(client, ranking, participant):
+    entry = f"/my/submissions/{builders.upload(participant, ranking, {SWH: GOOD}).pk}/"
+    client.logout()
+    for page, file in [
+        ("/submit/xmind/", "sample/"),
+        (entry, "files/1/"),
+        ("/packs/xmind/", "1/download/"),
+    ]:
+        assert client.get(page + file).url == f"/accounts/login/?next={page}"
