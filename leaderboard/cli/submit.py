@@ -112,14 +112,24 @@ def _add_to(
     sender.send(files)
     if reading and sender.repeats and not is_answer:
         click.echo(
-            f"--{next(iter(reading))} changes nothing for a file that had arrived. "
-            "To have it read another way, send it without --add-to.",
+            f"--{next(iter(reading))} changes nothing for a file that had arrived: it keeps its "
+            "earlier reading. To have it read another way, send it without --add-to.",
             err=True,
         )
     if is_answer and wait:
         results.wait_for(api, str(submission))
         sender.answer(reading)
+    if not fields["check_only"]:
+        _enter_if_check(api, str(submission))
     return sender
+
+
+def _enter_if_check(api: Api, submission: str) -> None:
+    route = f"submissions/{submission}/"
+    is_check = api.call("GET", route)["check_only"]
+    if is_check and results.wait_for(api, submission)["status"] == "valid":
+        api.call("POST", f"{route}enter/")
+        click.echo("The check is now a submission, since --check was left out.", err=True)
 
 
 def _request_key(fields: dict[str, Any], files: list[LocalFile]) -> str:

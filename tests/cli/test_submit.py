@@ -101,15 +101,20 @@ def test_options_fill_in_what_a_path_leaves_out(submit, tmp_path):
     assert row[:4] == [ZERO_SHOT, "tam", "1", "scored"]
 
 
-def test_a_question_is_answered_without_a_new_upload(submit, tmp_path):
-    folder = write(tmp_path, {SWH: entries.from_zero(GOOD)})
-    asked = submit(folder, "--name", "Zero", "--check", "--json")
+def test_a_check_is_answered_and_entered_without_a_new_upload(site, submit, tmp_path):
+    files = [write(tmp_path, {SWH: entries.from_zero(GOOD)}), "--token", site.add_user("asked")[1]]
+    asked = submit(*files, "--name", "Zero", "--check", "--json")
     assert "--as ranks|scores|order" in asked.stderr
-    answered = submit(folder, "--add-to", json.loads(asked.stdout)["id"], "--as", "ranks")
+    answer = [*files, "--add-to", json.loads(asked.stdout)["id"], "--as", "ranks"]
+    answered = submit(*answer, "--check")
     assert (answered.exit_code, "Sending" in answered.stderr) == (0, False)
     assert "1 valid: " in answered.stdout
     assert "leave out --check" in answered.stderr
     assert "changes nothing" not in answered.stderr
+    entered = submit(*answer)
+    assert (entered.exit_code, "1 scored: " in entered.stdout) == (0, True)
+    assert "Sending" not in entered.stderr
+    assert "keeps its earlier reading" in entered.stderr
 
 
 def test_another_reading_of_a_scored_file_is_not_passed_over_in_silence(site, submit, tmp_path):
@@ -229,3 +234,18 @@ def test_an_equivalent_command_makes_no_second_entry(site, submit, tmp_path):
     assert json.loads(again.stdout) == json.loads(first.stdout)
     other = submit(*common, "--language", "swh", "--team", "twice")
     assert (other.exit_code, "This submission belongs to Lab" in other.stderr) == (1, True)
+
+
+def test_a_cut_off_zip_is_not_asked_for_its_language(site, submit, tmp_path):
+    folder = write(tmp_path, {"entry.zip": zipped({SWH: GOOD, FIN: OTHER})[:-30]})
+    done = submit(folder / "entry.zip", "--name", "Cut", "--token", site.add_user("cut")[1])
+    assert (done.exit_code, "entry.zip is a cut-off or damaged archive" in done.stderr) == (1, True)
+    assert "no language" not in done.stderr
+
+
+def test_a_changed_file_for_a_scored_cell_is_told_how_to_start_anew(site, submit, tmp_path):
+    common = [write(tmp_path, {SWH: GOOD}), "--json", "--token", site.add_user("changer")[1]]
+    first = json.loads(submit(*common, "--name", "Changed").stdout)
+    write(tmp_path, {SWH: OTHER})
+    again = submit(*common, "--add-to", first["id"])
+    assert (again.exit_code, "Without it, they start a new one" in again.stderr) == (1, True)

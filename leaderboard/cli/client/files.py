@@ -22,11 +22,11 @@ class LocalFile:
     path: str
     size: int = 0
     checksum: str = ""
-    members: Sequence[str] = ()  # Of a zip
+    members: Sequence[str] | None = ()  # Of a zip. None if only the site can say what it holds
 
     @property
     def run_paths(self) -> list[str]:
-        return [f"{self.path}/{_legible(member)}" for member in self.members] or [self.path]
+        return [f"{self.path}/{_legible(member)}" for member in self.members or ()] or [self.path]
 
 
 def gather(arguments: Sequence[Path]) -> list[LocalFile]:
@@ -80,11 +80,11 @@ def _read(source: Path, path: str) -> LocalFile:
         raise Refusal(f"{source} cannot be read: {error.strerror}.") from None
 
 
-def _members(file: IO[bytes]) -> list[str]:
+def _members(file: IO[bytes]) -> list[str] | None:
     try:
         return list_members(file, "", DEFAULT_LIMITS)
-    except Refusal:  # The site will say what is wrong with it
-        return []
+    except Refusal:  # It is damaged, or beyond a limit that the site may have raised
+        return None
 
 
 def _legible(path: str) -> str:

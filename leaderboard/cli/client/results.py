@@ -70,6 +70,11 @@ def remarks(submission: Json, not_taken: list[str]) -> Iterator[str]:
 def advice(submission: Json) -> str:
     if any(run["outdated"] for run in submission["runs"]):
         return "To enter the new test set, send predictions for it as a new submission."
+    if not any(run["status"] in UNSCORED for run in submission["runs"]):
+        return (
+            f"With --add-to {submission['id']}, files fill this submission's open cells. "
+            "Without it, they start a new one."
+        )
     answers = {"as": "--as ranks|scores|order", "threshold": "--threshold T"}
     asked = {answers[run["question"]] for run in submission["runs"] if run["question"] in answers}
     options = " ".join([f"--add-to {submission['id']}", *sorted(asked)])

@@ -14,6 +14,7 @@ from leaderboard.cli.client.api import Api, ApiRefusal
 from leaderboard.cli.client.files import LocalFile, with_more_folders
 from leaderboard.cli.progress import progress_bar
 from scoring.errors import Refusal, counted
+from scoring.files.clutter import is_by_product
 from scoring.files.limits import MB, size_text
 
 BATCH_BYTES = 8 * MB
@@ -160,6 +161,8 @@ def _by_cell(files: list[LocalFile], plan: Any) -> list[Batch]:
     for file in files:
         if cell := next(filter(None, map(cell_of.get, file.run_paths)), None):
             groups[cell].append(file)
+        elif file.members is None and not is_by_product(file.path):
+            groups[file.path].append(file)
     return list(groups.values())
 
 
