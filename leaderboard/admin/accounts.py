@@ -25,13 +25,18 @@ class UserAdmin(ReadOnly):
         "remove_owner",
     ]
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return super().get_queryset(request).prefetch_related("organised")
+
     def state(self, user: User) -> str:
         if user.awaiting_approval:
             return "Waits for approval"
         return "Active" if user.is_active else "Suspended"
 
     def role(self, user: User) -> str:
-        return "Owner" if user.is_superuser else ""
+        if user.is_superuser:
+            return "Owner"
+        return "Organiser" if user.organised.all() else "Participant"
 
     @admin.display(boolean=True, description="two-factor login")
     def two_factor(self, user: User) -> bool:

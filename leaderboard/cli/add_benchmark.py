@@ -46,6 +46,8 @@ def command(file: Path, names: tuple[str, ...]) -> None:
     lacking = benchmark.tracks.filter(test_set=None).values_list("setting", "language")
     for options in _narrowings(definition, set(lacking)):
         click.echo(f"Load its gold with: polyboard import-gold {benchmark.slug} FILE{options}")
+    if len(lacking) == len(definition.tracks) > 1:
+        click.echo("That serves every track, unless --language or --setting narrows it.")
 
 
 def _narrowings(definition: Definition, tracks: set[tuple[str, str]]) -> Iterator[str]:

@@ -15,12 +15,13 @@ def command(file: Path) -> None:
     open_site()
     from leaderboard.backups.writing import back_up
 
+    deed = "Replaced" if file.exists() else "Wrote"
     try:
         written = back_up(file)
     except OSError as error:
         raise click.ClickException(f"{file} could not be written: {error.strerror}.") from None
     click.echo(
-        f"Wrote {file} ({size_text(file.stat().st_size)}): the database and "
+        f"{deed} {file} ({size_text(file.stat().st_size)}): the database and "
         f"{counted(written.files, 'stored file')}. It holds the gold labels, so keep it private."
     )
     if written.lost:

@@ -128,3 +128,8 @@ def test_an_action_that_changes_nothing_is_not_called_done(admin, owner, rival):
     ]:
         page = run(admin, action, user, sure="yes")
         assert ("Not done for" in page, "Done for" in page) == (True, False)
+
+
+def test_the_list_of_accounts_gives_each_its_role(admin, organiser, rival):
+    roles = re.findall(r'field-role">(\w+)', admin.get(USERS).text)
+    assert sorted(roles) == ["Organiser", "Owner", "Participant"]

@@ -78,11 +78,15 @@ def has_closed(benchmark: Benchmark) -> bool:
 
 
 def late_entries(benchmark: Benchmark) -> list[Submission]:
-    """Listed entries with runs that came after the close, which must have been moved since."""
+    """Entries that stand, or may yet, with runs from after a close that has been moved back."""
     if benchmark.closes_at is None:
         return []
     late = Run.objects.filter(status__in=Run.BINDING, upload__arrived_at__gt=benchmark.closes_at)
-    entries = benchmark.submissions.filter(disclosure.listed(), pk__in=late.values("submission"))
+    entries = (
+        benchmark.submissions.entries()
+        .filter(pk__in=late.values("submission"), withdrawn_at=None)
+        .exclude(sanction=Submission.Sanction.DISQUALIFIED)
+    )
     return list(entries.select_related("team").order_by("created_at"))
 
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 import pytest
 from django.urls import reverse
 
-from leaderboard.domain.organising import schedule
+from leaderboard.domain.organising import moderation, schedule
 from leaderboard.models import Benchmark
 from scoring.errors import Refusal
 from tests.support.builders import drain, upload
@@ -79,8 +79,12 @@ def test_nothing_is_taken_before_the_opening(similarity, participant):
 
 
 def test_a_close_that_is_moved_back_names_the_entries_that_came_after_it(
-    console, similarity, participant
+    console, similarity, participant, organiser
 ):
-    submit_pairs(participant, similarity, "Latecomer", 1)
+    entry = submit_pairs(participant, similarity, "Latecomer", 1)
     assert "Latecomer" not in set_dates(console, closes_at="2999-01-01T00:00")[0]
     assert "Latecomer" in set_dates(console, closes_at="2001-01-01T00:00")[0]
+    similarity.refresh_from_db()
+    for kind, late in [("hidden", [entry]), ("disqualified", [])]:
+        moderation.sanction(by=organiser, submission=entry, kind=kind, reason="Late")
+        assert schedule.late_entries(similarity) == late
