@@ -31,7 +31,7 @@ class Reader:
 
 def value_columns(table: Table, gold: Ids | None, is_value: Callable[[Cell], object]) -> list[int]:
     """The columns that could hold the values, in a table that names none as such."""
-    refuse_if_news(table)
+    refuse_if_news(table, gold="a table with a label or a score for each item")
     refuse_if_ranking(table)
     named = table.matching(columns.KNOWN)
     filled = [i for i in table.filled() if i not in named]

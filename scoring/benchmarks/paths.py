@@ -23,8 +23,8 @@ _NAMED_SEEDS = [
 # Not part of a word or a decimal, and not the "(2)" that a browser adds to a second download.
 _BARE_NUMBER = re.compile(r"(?<![^\W_]|\()(?<![0-9]\.)[0-9]+(?![^\W_]|\.[0-9])")
 _OTHER_NUMBER = re.compile(
-    r"(?<![a-z])(epochs?|ep|steps?|iter|checkpoint|ckpt|fold|layers?|batch|bs|dim|top|k|v|version)"
-    r"[\W_]*[0-9]+|[0-9]+[\W_]*(epochs|steps|layers)(?![a-z])",
+    r"(?<![a-z])(epochs?|ep|steps?|iter|checkpoint|ckpt|fold|layers?|batch|bs|dim|top|k|v|version"
+    r"|share)[\W_]*[0-9]+|[0-9]+[\W_]*(epochs|steps|layers|%|pct|percent)(?![a-z])",
     re.IGNORECASE,
 )
 

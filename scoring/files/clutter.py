@@ -32,6 +32,7 @@ def is_junk(member: str) -> bool:
     parts = member.lower().replace("\\", "/").split("/")
     hidden = any(part.startswith(".") and part not in (".", "..") for part in parts)
     aside = not parts[-1] or parts[-1].startswith(("readme", "~$"))
+    aside |= parts[-1].endswith("zone.identifier")  # Windows leaves one beside a file copied to WSL
     return hidden or aside or not _JUNK.isdisjoint(parts)
 
 

@@ -57,11 +57,11 @@ def unread_archive(path: str) -> list[str]:
     return []
 
 
-def refuse_if_news(table: Table) -> None:
+def refuse_if_news(table: Table, gold: str = "behaviors.tsv") -> None:
     if sum(map(_is_article, table.sample)) > len(table.sample) / 2:
         raise Refusal(
             f"{table.origin.name} looks like a news file: it has articles and their titles. "
-            "Labels are in behaviors.tsv, and predictions are what a model writes."
+            f"Labels are in {gold}, and predictions are what a model writes."
         )
 
 

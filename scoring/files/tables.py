@@ -172,7 +172,8 @@ class Table:
                     if (found := filled_width(row)) > width:
                         self.problems.add(
                             f"{self.origin.at(line)}: the row has {found} cells where the table "
-                            f"has {width}. Put quotes around a cell that holds the separator."
+                            f"has {width}. Put quotes around a cell that holds the separator, "
+                            "or delete the line if it is no data."
                         )
             yield block
 

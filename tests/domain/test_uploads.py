@@ -35,6 +35,7 @@ def report(submission):
 
 def test_a_mended_zip_fills_the_rejected_cell_and_repeats_nothing(ranking, participant):
     files = {SWH: GOOD, FIN: CUT_SHORT, "notes.txt": b"?", "__MACOSX/._x": b""}
+    files[f"{SWH}:Zone.Identifier"] = b"[ZoneTransfer]"
     submission = submit(participant, ranking, {"entry.zip": zipped(files)})
     before = report(submission)
     assert before.counts == {"scored": 1, "rejected": 1}

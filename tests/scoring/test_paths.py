@@ -40,6 +40,8 @@ ZM, ZB, FM, FB = (setting.slug for setting in XMIND.settings)
         ("zs_mono/swh/id/seed2.txt", (ZM, "swh", 2)),
         ("zs_mono/fin/pred_epoch_10.txt", (ZM, "fin", 1)),
         ("zs_mono/fin/pred_20_epochs.txt", (ZM, "fin", 1)),
+        ("fs_mono_10%/fin/pred.txt", (FM, "fin", 1)),
+        ("fs_mono/fin/share_10_42.txt", (FM, "fin", 42)),
         ("zs_mono/fin/checkpoint-500_42.txt", (ZM, "fin", 42)),
         ("zs_mono/fin/fold_2_run_3.txt", (ZM, "fin", 3)),
         ("zs_mono/fin/rank_2.txt", (ZM, "fin", 2)),

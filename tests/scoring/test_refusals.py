@@ -225,3 +225,9 @@ def test_a_refusal_cannot_steer_a_terminal(scored, pairs):
     with pytest.raises(Refusal, match=r"\\x1b\[2J") as refused:
         scored(pairs, table(changed(CHANCES, 4, "\x1b[2J" + "x" * 5000)))
     assert len(str(refused.value)) < 300
+
+
+def test_a_news_file_is_told_where_this_kind_keeps_its_labels(scored, impressions, pairs):
+    for gold, place in [(impressions, "behaviors.tsv"), (pairs, "a table with a label")]:
+        with pytest.raises(Refusal, match=f"Labels are in {place}"):
+            scored(gold, NEWS_FILE)
