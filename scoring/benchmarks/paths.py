@@ -1,7 +1,7 @@
 """Reads a prediction file's track and seed from its path."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -22,9 +22,11 @@ _NAMED_SEEDS = [
 ]
 # Not part of a word or a decimal, and not the "(2)" that a browser adds to a second download.
 _BARE_NUMBER = re.compile(r"(?<![^\W_]|\()(?<![0-9]\.)[0-9]+(?![^\W_]|\.[0-9])")
+_POWER = r"([0-9]+\.)?[0-9]+e[-+_]?[0-9]+"
 _OTHER_NUMBER = re.compile(
     r"(?<![a-z])(epochs?|ep|steps?|iter|checkpoint|ckpt|fold|layers?|batch|bs|dim|top|k|v|version"
-    r"|share)[\W_]*[0-9]+|[0-9]+[\W_]*(epochs|steps|layers|%|pct|percent)(?![a-z])",
+    rf"|share|lr|wd|dropout|heads|hidden|len)[\W_]*({_POWER}|0[._,][0-9]+|[0-9]+)|{_POWER}"
+    r"|[0-9]+[\W_]*(epochs|steps|layers|heads|shots?|%|pct|percent)(?![a-z])",
     re.IGNORECASE,
 )
 
@@ -56,10 +58,10 @@ def place(
     parts = re.split(r"[/\\]", path)[::-1][:_MAX_DEPTH]
     phrases = [_phrases(part) for part in parts]
     named_language = _language_in(definition, path, phrases) or _tagged_language(definition, parts)
-    settings = _settings_in(definition, phrases)
-    names_track = bool(named_language) or len(settings) < len(definition.settings)
+    names_track = bool(named_language) or _narrows(definition, phrases)
 
     language = named_language or language or _lone_language(definition, path)
+    settings = _likely_settings(definition, parts, phrases, setting)
     setting = _choose_setting(definition, path, settings, setting, language)
     # A stray number, as in `model-2024.txt`, does not override a seed that was given.
     loose = [part for n, part in enumerate(parts) if _may_hold_seed(definition, part, depth=n)]
@@ -118,15 +120,20 @@ def _language_in(definition: Definition, path: str, phrases: list[set[str]]) -> 
 
 def _tagged_language(definition: Definition, parts: list[str]) -> str:
     """A tag such as `id` or `so` may be a plain word, so only a setting and a seed may join it."""
-    names = [name for each in definition.settings for name in (each.slug, *each.facets.values())]
-    names += [short for shorts in definition.abbreviations.values() for short in shorts]
-    allowed = {"seed", "s", *map(_joined, names), *_words(" ".join(names))}
-    found = [
-        definition.find_language("-".join(w for w in words if w not in allowed and w.isalpha()))
-        for words in (_words(_ENDINGS.sub("", part)) for part in parts)
-    ]
+    found = map(definition.find_language, _remainders(definition, parts))
     languages = sorted(filter(None, found), key=lambda each: each.reference)
     return languages[0].code if languages else ""
+
+
+def _remainders(definition: Definition, parts: list[str]) -> list[str]:
+    """What each part says besides a setting and a seed."""
+    names = [name for each in definition.settings for name in (each.slug, *each.facets.values())]
+    names += [short for shorts in definition.abbreviations.values() for short in shorts]
+    known = {"seed", "s", *map(_joined, names), *_words(" ".join(names))}
+    return [
+        "-".join(word for word in words if word not in known and word.isalpha())
+        for words in (_words(_ENDINGS.sub("", part)) for part in parts)
+    ]
 
 
 def _lone_language(definition: Definition, path: str) -> str:
@@ -144,7 +151,29 @@ def _lone_language(definition: Definition, path: str) -> str:
     raise Refusal(f"{path} fits no track: it names no language of {codes}. {advice}")
 
 
-def _settings_in(definition: Definition, phrases: list[set[str]]) -> list[Setting]:
+def _likely_settings(
+    definition: Definition, parts: list[str], phrases: list[set[str]], given: str
+) -> list[Setting]:
+    """An abbreviation among other words, as in `bi_lstm`, counts only where nothing else tells."""
+    shorts = {_joined(short) for each in definition.abbreviations.values() for short in each}
+    clear = [
+        part
+        if not rest or definition.find_language(rest) or len(_settings_in(definition, [part])) == 1
+        else part - shorts
+        for part, rest in zip(phrases, _remainders(definition, parts), strict=True)
+    ]
+    possible = _settings_in(definition, clear)
+    chosen = [each for each in possible if each.slug == given]
+    return chosen or _settings_in(definition, phrases, among=possible)
+
+
+def _narrows(definition: Definition, phrases: list[set[str]]) -> bool:
+    return len(_settings_in(definition, phrases)) < len(definition.settings)
+
+
+def _settings_in(
+    definition: Definition, phrases: list[set[str]], *, among: Sequence[Setting] = ()
+) -> list[Setting]:
     """The settings that the path leaves possible: all of them, if it says nothing."""
 
     def nearest(names: set[str]) -> set[str]:
@@ -158,8 +187,9 @@ def _settings_in(definition: Definition, phrases: list[set[str]]) -> list[Settin
                 return {name for name in found if not any(name in o for o in found - {name})}
         return names
 
-    slugs = nearest({setting.slug for setting in definition.settings})
-    possible = [setting for setting in definition.settings if setting.slug in slugs]
+    among = among or definition.settings
+    slugs = nearest({setting.slug for setting in among})
+    possible = [setting for setting in among if setting.slug in slugs]
     for facet in sorted({facet for setting in possible for facet in setting.facets}):
         values = nearest({setting.facets.get(facet, setting.slug) for setting in possible})
         possible = [each for each in possible if each.facets.get(facet, each.slug) in values]
@@ -170,12 +200,15 @@ def _choose_setting(
     definition: Definition, path: str, possible: list[Setting], given: str, language: str
 ) -> str:
     slugs = [setting.slug for setting in possible]
-    if len(slugs) > 1 and given in slugs:
-        slugs = [given]
     offered = [setting for setting, code in definition.tracks if code == language]
     fitting = [slug for slug in slugs if slug in offered]
     if not fitting:
         raise Refusal(f"{path} fits no track: {language} is ranked in {', '.join(offered)} only.")
+    if len(fitting) > 1 and given:
+        raise Refusal(
+            f"{path} fits no track: its path says {' or '.join(fitting)}, which rules out the "
+            f"chosen {given}. Choose one of those, or rename it."
+        )
     if len(fitting) > 1:
         raise Refusal(
             f"{path} fits no track: its setting could be {' or '.join(fitting)}. "
@@ -190,7 +223,7 @@ def _may_hold_seed(definition: Definition, part: str, *, depth: int) -> bool:
         return True
     phrases = _phrases(part)
     languages = (name for each in definition.languages for name in _names_of(each))
-    narrowed = len(_settings_in(definition, [phrases])) < len(definition.settings)
+    narrowed = _narrows(definition, [phrases])
     return narrowed or _mentions(phrases, languages) or bool(_tagged_language(definition, [part]))
 
 

@@ -45,6 +45,18 @@ ZM, ZB, FM, FB = (setting.slug for setting in XMIND.settings)
         ("zs_mono/fin/checkpoint-500_42.txt", (ZM, "fin", 42)),
         ("zs_mono/fin/fold_2_run_3.txt", (ZM, "fin", 3)),
         ("zs_mono/fin/rank_2.txt", (ZM, "fin", 2)),
+        ("zs_mono/fin/2/naml_lr1e-5.txt", (ZM, "fin", 2)),
+        ("zs_mono/fin/naml_lr1e-5_2.txt", (ZM, "fin", 2)),
+        ("zs_mono/fin/naml_2.5e-05.txt", (ZM, "fin", 1)),
+        ("zs_mono/fin/lr_0_001_dropout_0.2_7.txt", (ZM, "fin", 7)),
+        ("fin_0-shot_mono.txt", (ZM, "fin", 1)),
+        ("zs_mono/swh/bi_lstm_seed2.txt", (ZM, "swh", 2)),
+        ("zs/mono/swh/BiEncoder.txt", (ZM, "swh", 1)),
+        ("few-shot/bilingual/swh/monoT5.txt", (FB, "swh", 1)),
+        ("few-shot/bilingual/swh/zero_init.txt", (FB, "swh", 1)),
+        ("zs/swh/naml_bi.txt", (ZB, "swh", 1)),
+        ("zs_mono/swh_bi.txt", (ZB, "swh", 1)),
+        ("zs_mono/naml_swh_fs_bi.txt", (FB, "swh", 1)),
     ],
 )
 def test_a_path_names_its_cell(path, cell):
@@ -55,6 +67,13 @@ def test_fields_fill_in_only_what_the_path_leaves_out():
     given = {"setting": FB, "language": "som", "seed": 9}
     assert place(XMIND, "model-2024.txt", **given) == Cell(FB, "som", 9)
     assert place(XMIND, "swh/seed2.txt", **given) == Cell(FB, "swh", 2)
+
+
+def test_a_models_name_overrules_no_chosen_setting():
+    assert place(XMIND, "swh/bi-encoder.txt", setting=ZM).setting == ZM
+    assert place(XMIND, "swh/naml_zs_bi.txt", setting=ZM).setting == ZB
+    with pytest.raises(Refusal, match=f"says {ZB} or {FB}, which rules out the chosen {ZM}"):
+        place(XMIND, "bi/swh.txt", setting=ZM)
 
 
 @pytest.mark.parametrize("path", ["id_scores.txt", "run_id_3/p.txt", "best_so_far.txt"])
