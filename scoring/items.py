@@ -39,7 +39,8 @@ def value_columns(table: Table, gold: Ids | None, is_value: Callable[[Cell], obj
     if len(found) > 1:
         ids, _ = columns.find_ids(table, gold, ())
         found = [i for i in found if i != ids]
-        found = [i for i in found if not columns.counts_rows(table.sampled(i))] or found
+        counters = columns.row_numbers(table)
+        found = [i for i in found if i not in counters] or found
     if found or (table.header is None and table.width < 3):
         return found or filled[-1:]
     raise Refusal(

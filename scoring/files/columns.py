@@ -66,8 +66,19 @@ def are_among(ids: Ids, cells: Sequence[Cell]) -> bool:
     return bool((ids.find(Ids.of(cells)) >= 0).mean() > 0.5)
 
 
-def counts_rows(cells: Sequence[Cell]) -> bool:
-    return len(cells) > 2 and [parse_number(cell) for cell in cells] == list(range(len(cells)))
+def counts_rows(cells: Sequence[Cell], *, start: int = 0) -> bool:
+    return len(cells) > 2 and all(parse_number(x) == n for n, x in enumerate(cells, start))
+
+
+def row_numbers(table: Table) -> list[int]:
+    """The columns that count the rows: from 0 as pandas does, or unnamed and from 1 as R does."""
+    unnamed = table.matching(INDEX | {""})
+    return [
+        i
+        for i in table.filled()
+        if counts_rows(table.sampled(i))
+        or (i in unnamed and counts_rows(table.sampled(i), start=1))
+    ]
 
 
 def mostly(test: Callable[[Cell], object], cells: Sequence[Cell]) -> bool:

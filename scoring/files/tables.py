@@ -145,7 +145,8 @@ class Table:
         if len(columns) > 1:
             raise Refusal(
                 f"{self.origin.name} has several columns that are equally likely to be the one to "
-                f"read: {self.titles(columns)}. Keep one, or name them apart."
+                f"read: {self.titles(columns)}. Keep one, or give the right one a name that says "
+                "what it holds, such as “prediction”, or “label” in gold."
             )
         return columns[0]
 

@@ -220,6 +220,9 @@ def spelled(values):
         ),
         "an index and no header": lines("{},{},{}", ROWS, IDS[::-1], values[::-1]),
         "R's table": lines('"{}" {}', range(1, 31), values, header='"prediction"'),
+        "R's CSV, with a column of any name": lines(
+            '"{}","{}",{}', range(1, 31), IDS[::-1], values[::-1], header='"","id","bert"'
+        ),
         "R's table with ids": lines(
             '"{}" "{}" {}', range(1, 31), IDS[::-1], values[::-1], header='"id" "prediction"'
         ),
