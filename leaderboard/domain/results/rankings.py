@@ -177,4 +177,5 @@ def contenders(rows: list[Row]) -> list[Row]:
     leader, (_, leaders_worst) = ranges[0]
     rivals = [row for row, (best, _) in ranges if best <= leader.rank]
     # Each entry's tests are corrected on their own, so two may disagree. Then nothing is claimed.
-    return [] if len(rivals) == 1 and leaders_worst > leader.rank else rivals
+    reached_from_below = rivals[-1].rank > leader.rank
+    return rivals if reached_from_below == (leaders_worst > leader.rank) else []

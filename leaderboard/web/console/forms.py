@@ -95,6 +95,7 @@ class TableForm(forms.Form):
         super().__init__(initial={"table": "/".join(self.key)})
         self.is_a_choice = len(keys) > 1
         captions = [(value, table_caption(definition, key)) for value, key in by_value.items()]
+        self.caption = table_caption(definition, self.key)
         self.fields["table"] = forms.ChoiceField(choices=captions)
 
 

@@ -109,6 +109,7 @@ def test_after_the_reveal_the_final_ranking_is_compared_too(
     page = console.get(reverse("console-test-set", args=[test_set.pk]))
     (title, _, [move]), (_, _, public) = page.context["rankings"]
     assert (title, len(public)) == ("How final ranks would move", 2)
+    assert "<b><bdi>Hebrew</bdi></b>" in page.text
     assert before == {"Final": move.before.score}
     act(console, test_set, "switch")
     drain()

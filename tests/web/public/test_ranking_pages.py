@@ -1,8 +1,10 @@
 from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import pytest
 from django.template import loader
 
+from leaderboard.domain.results import rankings
 from leaderboard.models import Benchmark, Standing
 from leaderboard.web import base
 from tests.support.boards import enter, open_board, text, tracks
@@ -24,6 +26,21 @@ def test_a_clear_lead_is_put_in_words(client, board):
     assert "significantly ahead" not in text(client.get(SWAHILI))
     enter(board, "B", 0.6)
     assert "A is significantly ahead" in text(client.get(SWAHILI))
+
+
+@pytest.mark.parametrize(
+    ("ranges", "count"),
+    [
+        ([(1, 1, 1), (2, 2, 2)], 1),
+        ([(1, 1, 2), (2, 1, 2)], 2),
+        ([(1, 1, 1), (1, 1, 1), (3, 3, 3)], 2),
+        ([(1, 1, 2), (2, 2, 2)], 0),
+        ([(1, 1, 1), (2, 1, 2)], 0),
+    ],
+)
+def test_the_best_are_named_only_where_their_ranges_agree(ranges, count):
+    rows = [SimpleNamespace(rank=rank, rank_range=reach) for rank, *reach in ranges]
+    assert len(rankings.contenders(rows)) == count
 
 
 def test_the_switch_adds_the_variants_and_says_how_they_differ(client, board):
