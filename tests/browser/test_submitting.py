@@ -97,7 +97,7 @@ def test_a_dropped_upload_of_a_grid_with_a_broken_file_ends_complete_and_ranked(
     resent = []
     page.on("request", lambda each: each.url.endswith("/runs/") and resent.append(each))
     press(page, "Submit")
-    expect_status(page, "scored")
+    expect_status(page, "partly scored")
     assert len(resent) == 4  # 75 of 168 files had arrived, and a request takes 25
     expect(page.locator("[data-summary]")).to_contain_text("167 scored, 1 rejected")
     expect(page.locator("#passed-over")).to_contain_text("entry/train.log was passed over")
@@ -173,7 +173,7 @@ def test_a_folder_is_scored_without_javascript(browser, url, tmp_path):
         page.set_input_files("#id_folder", write(tmp_path, {SWH: GOOD, FIN: CUT_SHORT}))
         page.get_by_label("Name", exact=True).fill("No script")
         press(page, "Submit")
-        expect_status(page, "scored")
+        expect_status(page, "partly scored")
         expect(page.locator("[data-summary]")).to_contain_text("1 scored, 1 rejected")
 
 
