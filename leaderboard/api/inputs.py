@@ -52,7 +52,7 @@ class DetailsSerializer(serializers.Serializer[Any]):
         return replace(earlier, **changes)
 
 
-class AnswerSerializer(serializers.Serializer[Any]):
+class ReadingSerializer(serializers.Serializer[Any]):
     threshold = serializers.FloatField(
         required=False, allow_null=True, help_text="From which probability an item is positive."
     )
@@ -64,6 +64,14 @@ class AnswerSerializer(serializers.Serializer[Any]):
         return super().get_fields() | {"as": reading}
 
 
+class AnswerSerializer(ReadingSerializer):
+    cells = serializers.ListField(
+        child=serializers.CharField(),
+        required=False,
+        help_text="The `cell` of each run that the answer is for. By default, all that ask.",
+    )
+
+
 class CellSerializer(serializers.Serializer[Any]):
     language = optional_text("For files whose paths name none.")
     setting = optional_text("For files whose paths name none.")
@@ -72,7 +80,7 @@ class CellSerializer(serializers.Serializer[Any]):
     )
 
 
-class FilesSerializer(CellSerializer, AnswerSerializer):
+class FilesSerializer(CellSerializer, ReadingSerializer):
     file = serializers.ListField(
         child=serializers.FileField(allow_empty_file=True, error_messages={"invalid": NO_FILE}),
         allow_empty=False,

@@ -29,6 +29,7 @@ class RunSerializer(WithErrors):
     language = serializers.CharField()
     setting = serializers.CharField()
     seed = serializers.IntegerField()
+    cell = serializers.CharField(help_text="Its setting, language and seed, as one key.")
     status = serializers.ChoiceField(STATUSES)
     outdated = serializers.BooleanField(help_text="Rejected since it does not fit a new test set.")
     metrics = numbers("Empty until the run is scored.")

@@ -129,6 +129,7 @@ class SubmissionViewSet(GenericViewSet[Submission]):
             submission=submission,
             read_as=fields.get("as", ""),
             threshold=fields.get("threshold"),
+            cells=fields.get("cells"),
         )
         return self._show(submission, status=202)
 

@@ -106,7 +106,7 @@ def _add_to(
     sender = Sender(api, fields, str(submission))
     sender.update_details()
     reading = {name: value for name, value in fields.items() if name in ("as", "threshold")}
-    if is_answer := sender.answer(reading):
+    if is_answer := bool(reading) and sender.answer(reading, files):
         # An answer is for the files that ask. It would invert a mended file that holds scores.
         sender.fields = {name: value for name, value in fields.items() if name not in reading}
     sender.send(files)
@@ -118,7 +118,7 @@ def _add_to(
         )
     if is_answer and wait:
         results.wait_for(api, str(submission))
-        sender.answer(reading)
+        sender.answer(reading, files)
     if not fields["check_only"]:
         _enter_if_check(api, str(submission))
     return sender

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from leaderboard.models.accounts import Team, User
 from leaderboard.models.benchmarks import Benchmark, Track
+from scoring.benchmarks import cell_key
 
 
 class SubmissionQuerySet(models.QuerySet["Submission"]):
@@ -124,6 +125,10 @@ class Run(models.Model):
 
     def __str__(self) -> str:
         return f"{self.track}, seed {self.seed}"
+
+    @property
+    def cell(self) -> str:
+        return cell_key(self.track.setting, self.track.language, self.seed)
 
 
 class Entrant(models.Model):

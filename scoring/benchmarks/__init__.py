@@ -16,6 +16,11 @@ def track_name(setting: str, language: str) -> str:
     return language if setting == DEFAULT_SETTING else f"{language}, {setting}"
 
 
+def cell_key(setting: str, language: str, seed: int) -> str:
+    """How forms and the API refer to one run's place in a submission."""
+    return f"{setting}/{language}/{seed}"
+
+
 def built_in() -> dict[str, Path]:
     """The definitions that ship with the package, by slug."""
     return {path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml"))}

@@ -137,6 +137,27 @@ def test_an_answer_leaves_a_mended_file_of_scores_alone(site, submit, tmp_path):
     assert "rest.zip/de/seed1.txt fits no track: it names no language of swh," in done.stderr
 
 
+def test_an_answer_is_for_the_given_files_alone_and_as_they_are_now(site, submit, tmp_path):
+    common = ["--json", "--token", site.add_user("two-readings")[1]]
+    unclear = entries.from_zero(GOOD)
+    folder = write(
+        tmp_path, {SWH: unclear, FIN: unclear, "tam_zs_mono.txt": entries.from_zero(OTHER)}
+    )
+    asked = json.loads(submit(folder, "--name", "Two", *common).stdout)
+
+    def answer(path, reading):
+        done = submit(folder / path, "--add-to", asked["id"], "--as", reading, *common)
+        return {
+            run["language"]: run["metrics"].get("auc") for run in json.loads(done.stdout)["runs"]
+        }
+
+    first = answer(SWH, "ranks")
+    assert (first["fin"], first["tam"]) == (None, None)
+    assert answer(FIN, "scores")["fin"] == pytest.approx(1 - first["swh"], abs=2e-4)
+    write(folder, {"tam_zs_mono.txt": unclear})
+    assert answer("tam_zs_mono.txt", "ranks")["tam"] == first["swh"]
+
+
 def test_strays_and_rivals_are_named_and_sink_no_other_file(submit, tmp_path):
     files = {SWH: GOOD, "swh_zs_mono.txt": OTHER, FIN: GOOD, "features.bin": b"0" * 10**6}
     done = submit(write(tmp_path, files | {"README.md": b""}), "--name", "Mixed")

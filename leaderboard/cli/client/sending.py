@@ -3,7 +3,7 @@
 import io
 from collections import defaultdict
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -130,12 +130,17 @@ class Sender:
                     raise
                 self.errors += refusal.problems
 
-    def answer(self, reading: dict[str, Any]) -> bool:
-        """Files that wait for `--as` or `--threshold` go on without a new upload, if any do."""
-        with suppress(ApiRefusal):
-            self.api.call("POST", f"submissions/{self.submission}/answer/", json=reading)
-            return True
-        return False
+    def answer(self, reading: dict[str, Any], files: list[LocalFile]) -> bool:
+        """Whether any of these files waits for this reading. Unchanged ones go on at once."""
+        route = f"submissions/{self.submission}/"
+        files, plan = self._plan(files)
+        cell_of = {each["path"]: each["cell"] for each in plan["files"]}
+        checksums = {cell_of.get(path): file.checksum for file in files for path in file.run_paths}
+        runs = self.api.call("GET", route)["runs"]
+        asking = [run for run in runs if run["question"] in reading and run["cell"] in checksums]
+        if cells := [run["cell"] for run in asking if run["checksum"] == checksums[run["cell"]]]:
+            self.api.call("POST", f"{route}answer/", json=reading | {"cells": cells})
+        return bool(asking)
 
 
 class _Counted(io.FileIO):

@@ -1,5 +1,7 @@
 """Puts files that are stored already in the queue again, so that nobody uploads twice."""
 
+from collections.abc import Collection
+
 from django.utils import timezone
 
 from leaderboard.domain import disclosure
@@ -10,14 +12,22 @@ from scoring.errors import Refusal
 
 
 def answer(
-    *, by: User, submission: Submission, read_as: str = "", threshold: float | None = None
+    *,
+    by: User,
+    submission: Submission,
+    read_as: str = "",
+    threshold: float | None = None,
+    cells: Collection[str] | None = None,
 ) -> None:
-    """Say how to read the files that were ambiguous."""
+    """Say how to read the files that were ambiguous: all of them, or those in these cells."""
     deliveries.require_reading(read_as, threshold)
     with locked(submission.benchmark_id):
         submission = Submission.objects.get(pk=submission.pk)
         uploads.admit(by, submission, timezone.now())
         asking = submission.runs.filter(status=Run.Status.REJECTED, upload__isnull=False)
+        if cells is not None:
+            chosen = [run.pk for run in asking.select_related("track") if run.cell in cells]
+            asking = asking.filter(pk__in=chosen)
         answered: list[Run] = []
         if read_as:
             answered += asking.filter(question="as")

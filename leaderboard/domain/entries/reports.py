@@ -13,7 +13,7 @@ from django.urls import reverse
 from leaderboard.domain import disclosure, queue
 from leaderboard.models import Benchmark, Job, Run, Score, Submission, Upload
 from leaderboard.models.jobs import JobQuerySet
-from scoring.benchmarks import track_name
+from scoring.benchmarks import cell_key, track_name
 from scoring.files.clutter import PASSED_OVER
 
 
@@ -39,6 +39,10 @@ class RunReport:
     @property
     def track(self) -> str:
         return track_name(self.setting, self.language)
+
+    @property
+    def cell(self) -> str:
+        return cell_key(self.setting, self.language, self.seed)
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from leaderboard.domain.entries.reports import FileReport
 from leaderboard.domain.organising import schedule
 from leaderboard.domain.people import teams
 from leaderboard.models import Benchmark, Run, Submission, Team, User
+from scoring.benchmarks import cell_key
 from scoring.benchmarks.paths import Cell
 from scoring.errors import Refusal
 
@@ -100,8 +101,8 @@ def _arrived(submission: Submission, delivery: Delivery) -> list[FileReport]:
 
 def _taken_cells(submission: Submission | None) -> dict[str, Run]:
     runs = submission.runs.filter(status__in=Run.BINDING) if submission else Run.objects.none()
-    return {_cell(run): run for run in runs.select_related("track")}
+    return {run.cell: run for run in runs.select_related("track")}
 
 
-def _cell(of: Placement | Run) -> str:
-    return f"{of.track.setting}/{of.track.language}/{of.seed}"
+def _cell(of: Placement) -> str:
+    return cell_key(of.track.setting, of.track.language, of.seed)

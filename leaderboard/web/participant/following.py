@@ -76,11 +76,14 @@ def answer(request: UserRequest, pk: UUID) -> HttpResponse:
     with reported(request):
         if not form.is_valid():
             raise Refusal(*(str(error) for errors in form.errors.values() for error in errors))
+        if not (cells := request.POST.getlist("cell")):
+            raise Refusal("Tick the files that this answer is for.")
         follow_ups.answer(
             by=request.user,
             submission=submission,
             read_as=form.cleaned_data.get("as", ""),
             threshold=form.cleaned_data.get("threshold"),
+            cells=cells,
         )
     return redirect("my-submission", pk)
 

@@ -11,7 +11,7 @@ from leaderboard.domain.people import teams
 from leaderboard.models import Submission
 from tests.support import builders
 from tests.support.builders import drain
-from tests.support.entries import CUT_SHORT, GOOD, SWH
+from tests.support.entries import CUT_SHORT, FIN, GOOD, SWH, from_zero
 from tests.support.xmind import LANGUAGES, ZERO_SHOT
 
 
@@ -145,3 +145,14 @@ def test_a_login_for_a_file_leads_to_the_page_that_offers_it(client, ranking, pa
         ("/packs/xmind/", "1/download/"),
     ]:
         assert client.get(page + file).url == f"/accounts/login/?next={page}"
+
+
+def test_an_answer_is_for_the_ticked_files_alone(client, ranking, participant):
+    submission = builders.submit(participant, ranking, dict.fromkeys([SWH, FIN], from_zero(GOOD)))
+    address, ticked = f"/my/submissions/{submission.pk}/", f"{ZERO_SHOT}/fin/1"
+    assert f'name="cell" value="{ticked}" checked' in client.get(address).text
+    assert "Tick the files" in client.post(f"{address}answer/", {"as": "ranks"}, follow=True).text
+    client.post(f"{address}answer/", {"as": "ranks", "cell": ticked})
+    drain()
+    statuses = dict(submission.runs.values_list("track__language", "status"))
+    assert statuses == {"fin": "scored", "swh": "rejected"}
