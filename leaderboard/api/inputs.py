@@ -9,7 +9,7 @@ from rest_framework import serializers
 from leaderboard.domain.entries.deliveries import MAX_PATH_LENGTH, READINGS
 from leaderboard.domain.entries.submissions import MAX_LENGTHS, Details
 from leaderboard.models import Submission
-from scoring.benchmarks.paths import MAX_SEED
+from scoring.benchmarks.seeds import MAX_SEED
 
 NO_FILE = "This is text, not a file. With curl, put @ before the name: -F file=@prediction.txt"
 

@@ -5,30 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from scoring.benchmarks import track_name
+from scoring.benchmarks import seeds, track_name
 from scoring.benchmarks.definition import Definition, Language, Setting
-from scoring.errors import Refusal
-
-DEFAULT_SEED = 1
-MAX_SEED = 2**32 - 1
+from scoring.errors import Refusal, listing
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 _ENDINGS = re.compile(r"(\.[a-z]{3,5}|\.gz)+$", re.IGNORECASE)
 _MAX_WORDS_IN_A_NAME = 6
 _MAX_DEPTH = 12
-_NAMED_SEEDS = [
-    re.compile(r"seed[\W_]*([0-9]+)", re.IGNORECASE),
-    re.compile(r"(?<![a-z0-9])(?:s|run|rep|trial)[\W_]*([0-9]+)(?![a-z0-9])", re.IGNORECASE),
-]
-# Not part of a word or a decimal, and not the "(2)" that a browser adds to a second download.
-_BARE_NUMBER = re.compile(r"(?<![^\W_]|\()(?<![0-9]\.)[0-9]+(?![^\W_]|\.[0-9])")
-_POWER = r"([0-9]+\.)?[0-9]+e[-+_]?[0-9]+"
-_OTHER_NUMBER = re.compile(
-    r"(?<![a-z])(epochs?|ep|steps?|iter|checkpoint|ckpt|fold|layers?|batch|bs|dim|top|k|v|version"
-    rf"|share|lr|wd|dropout|heads|hidden|len)[\W_]*({_POWER}|0[._,][0-9]+|[0-9]+)|{_POWER}"
-    r"|[0-9]+[\W_]*(epochs|steps|layers|heads|shots?|%|pct|percent)(?![a-z])",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True, order=True)
@@ -55,25 +39,37 @@ def place(
 
     Where parts of a path disagree, the one nearest the file wins: `final-fin/swh.txt` is `swh`.
     """
-    parts = re.split(r"[/\\]", path)[::-1][:_MAX_DEPTH]
+    parts = _parts(path)
     phrases = [_phrases(part) for part in parts]
     named_language = _language_in(definition, path, phrases) or _tagged_language(definition, parts)
-    names_track = bool(named_language) or _narrows(definition, phrases)
-
     language = named_language or language or _lone_language(definition, path)
     settings = _likely_settings(definition, parts, phrases, setting)
     setting = _choose_setting(definition, path, settings, setting, language)
-    # A stray number, as in `model-2024.txt`, does not override a seed that was given.
-    loose = [part for n, part in enumerate(parts) if _may_hold_seed(definition, part, depth=n)]
-    named_seed = _seed_in(parts, loose if names_track or seed is None else [])
-    seed = next(each for each in (named_seed, seed, DEFAULT_SEED) if each is not None)
-    return Cell(setting, language, seed)
+    return Cell(setting, language, _choose_seed(definition, parts, seed))
+
+
+def seed_doubts(definition: Definition, path: str, taken: int) -> list[str]:
+    """A warning, if the path has several numbers that could be its seed."""
+    parts = _parts(path)
+    loose = _may_hold_seed(definition, parts)
+    numbers = {number for part in loose for number in seeds.called_nothing(part)}
+    if len(numbers) < 2 or _named_seed(parts, loose) is not None:
+        return []
+    return [
+        f"The path has the numbers {listing(sorted(numbers))}, and calls none a seed, so "
+        f"{taken} was taken. To leave no doubt, name it, as in seed{taken}.txt."
+    ]
 
 
 def setting_named(definition: Definition, name: str) -> str:
     """The slug of a setting, given in any spelling that a path may use."""
     first, *others = _settings_in(definition, [_phrases(name)])
     return definition.setting(name).slug if others or len(definition.settings) == 1 else first.slug
+
+
+def _parts(path: str) -> list[str]:
+    """The file's name, and then its folders from the nearest on."""
+    return re.split(r"[/\\]", path)[::-1][:_MAX_DEPTH]
 
 
 def _words(text: str) -> list[str]:
@@ -167,10 +163,6 @@ def _likely_settings(
     return chosen or _settings_in(definition, phrases, among=possible)
 
 
-def _narrows(definition: Definition, phrases: list[set[str]]) -> bool:
-    return len(_settings_in(definition, phrases)) < len(definition.settings)
-
-
 def _settings_in(
     definition: Definition, phrases: list[set[str]], *, among: Sequence[Setting] = ()
 ) -> list[Setting]:
@@ -217,29 +209,52 @@ def _choose_setting(
     return fitting[0]
 
 
-def _may_hold_seed(definition: Definition, part: str, *, depth: int) -> bool:
-    """Whether a number in it could be a seed. That of a folder like `results-2024` is not."""
-    if depth == 0 or _NAMED_SEEDS[1].search(part) or part.partition(".")[0].isdecimal():
-        return True
+def _choose_seed(definition: Definition, parts: list[str], given: int | None) -> int:
+    loose = _may_hold_seed(definition, parts)
+    on_track = [part for part in parts if _names_track(definition, part)]
+    if given is not None and not on_track:
+        loose = []
+    # A number among other words, as in `gpt-4.txt`, yields to a folder such as `swh/42/`,
+    # and to a seed that was given.
+    near = parts[: parts.index(on_track[0]) + 1] if on_track else parts[:2]
+    plain = [part for part in loose if part in near and _says_only_its_cell(definition, part)]
+    rest = [
+        p for p in loose if given is None or p in on_track or _says_only_its_cell(definition, p)
+    ]
+    bare = seeds.first_alone(map(seeds.called_nothing, plain + rest))
+    found = (_named_seed(parts, loose), bare, given, seeds.DEFAULT_SEED)
+    return next(each for each in found if each is not None)
+
+
+def _named_seed(parts: list[str], loose: list[str]) -> int | None:
+    return seeds.first_alone([*map(seeds.called_seed, parts), *map(seeds.called_run, loose)])
+
+
+def _may_hold_seed(definition: Definition, parts: list[str]) -> list[str]:
+    """The parts whose number could be a seed. That of a folder like `results-2024` is not."""
+    return parts[:1] + [
+        part
+        for part in parts[1:]
+        if seeds.called_run(part)
+        or part.partition(".")[0].isdecimal()
+        or _names_track(definition, part)
+    ]
+
+
+def _names_track(definition: Definition, part: str) -> bool:
     phrases = _phrases(part)
     languages = (name for each in definition.languages for name in _names_of(each))
-    narrowed = _narrows(definition, [phrases])
+    narrowed = len(_settings_in(definition, [phrases])) < len(definition.settings)
     return narrowed or _mentions(phrases, languages) or bool(_tagged_language(definition, [part]))
+
+
+def _says_only_its_cell(definition: Definition, part: str) -> bool:
+    [rest] = _remainders(definition, [part])
+    return not rest or bool(definition.find_language(rest))
 
 
 def _names_of(language: Language) -> tuple[str, ...]:
     return (language.code, language.name, *language.aliases)
-
-
-def _seed_in(parts: list[str], loose: list[str]) -> int | None:
-    """The word `seed` counts in any part, and weaker signs in the `loose` ones."""
-    bare = [_OTHER_NUMBER.sub(" ", part) for part in loose]
-    for pattern, among in zip([*_NAMED_SEEDS, _BARE_NUMBER], [parts, loose, bare], strict=True):
-        for part in among:
-            numbers = {int(number[:20]) for number in pattern.findall(part)}
-            if len(numbers) == 1 and (seed := numbers.pop()) <= MAX_SEED:
-                return seed
-    return None
 
 
 def _example(definition: Definition) -> str:

@@ -17,15 +17,20 @@ _BY_PRODUCT = re.compile(
     | \.(log|err) | \b(slurm-\d+|nohup)\.out
     | (\b|_)(logs?|stdout|stderr|errors?)(\.(txt|out))?
     | (^|/)logs?/(?![^/]*pred)[^/]*\.(txt|out)
-    | \b(metadata|trainer_state|(all|eval|train)_results)\.json | (\b|_)metrics\.(json|txt|csv)
+    | \b(metadata|trainer_state|(all|eval|train)_results)\.json
+    | (\b|_)(metrics|summary|loss|losses|stats)\.(json|txt|csv)
+    | (^|/)(done|_?success|finished)
+    | (^|/)(wandb|mlruns)/(?!.*pred).* | \.wandb
       # Models. Any other .pt or .pkl may hold predictions, and is told that it is never loaded.
-    | \.(ckpt|safetensors|onnx|model)
+    | \.(ckpt|safetensors|onnx|model) | \.index\.json
     | (\b|_)(model|checkpoint|weights|best|last|optimizer|scheduler|rng_state|training_args)
       [-_0-9]*\.(pt|pth|bin|h5)
     | (^|/)(tokenizer|special_tokens_map|added_tokens|vocab|merges)\.(json|txt)
     )$ | \bevents\.out\.tfevents""",
     re.IGNORECASE | re.VERBOSE,
 )
+# As often a run's own scores as its predictions.
+_REPORT = re.compile(r"(\b|_)(results?|report|history)\.json$", re.IGNORECASE)
 
 
 def is_junk(member: str) -> bool:
@@ -39,3 +44,10 @@ def is_junk(member: str) -> bool:
 def is_by_product(path: str) -> bool:
     """Whether its name is that of a log, a config or the like. Such a file yields to any other."""
     return bool(_BY_PRODUCT.search(path))
+
+
+def likeliest(paths: list[str]) -> list[str]:
+    """Of the files where one is expected, those that yield to no other."""
+    for pattern in (_BY_PRODUCT, _REPORT):
+        paths = [path for path in paths if not pattern.search(path)] or paths
+    return paths

@@ -114,7 +114,7 @@ def _unpack(source: Source, member: str | None, stack: ExitStack) -> None:
 
 def _only_member(source: Source, archive: ZipFile) -> str:
     members = archives.data_members(archive, source.name, source.limits)
-    member, *others = [each for each in members if not clutter.is_by_product(each)] or members
+    member, *others = clutter.likeliest(members)
     if others:
         raise Refusal(
             f"{source.name} holds several files where one is expected: "

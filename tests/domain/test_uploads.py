@@ -219,6 +219,9 @@ def test_a_log_beside_a_file_is_passed_over_and_a_lone_one_is_read(ranking, part
         *("LICENSE", "stdout.txt", "job.stderr", "error.txt", "train_log.txt", "logs/run.txt"),
         *("args.txt", "model.pt", "pytorch_model.bin", "checkpoint-500/optimizer.pt", "vocab.txt"),
         *("__pycache__/p.cpython-311.pyc", "notes.docx", "slides.pptx", "table.tex"),
+        *("wandb/run-1/files/wandb-summary.json", "wandb/run-1/files/media/table.json", "DONE"),
+        *("run-ab12.wandb", "mlruns/0/a/metrics/auc", "model.safetensors.index.json", "loss.csv"),
+        *("summary.json", "test_results.json", "history.json"),
     ],
 )
 def test_a_by_product_is_no_rival_for_a_cell(ranking, participant, name):
@@ -227,11 +230,31 @@ def test_a_by_product_is_no_rival_for_a_cell(ranking, participant, name):
 
 
 @pytest.mark.parametrize(
-    "name", ["logits.txt", "catalog.txt", "best_model.txt", "scores.pt", "logs/predictions.txt"]
+    "name",
+    [
+        *("logits.txt", "catalog.txt", "best_model.txt", "scores.pt", "logs/predictions.txt"),
+        *("wandb/files/predictions.txt", "test_results.json", "gloss.txt"),
+    ],
 )
 def test_a_name_that_is_only_like_a_by_products_is_not_passed_over(ranking, participant, name):
     entry = builders.submit(participant, ranking, {SWH: GOOD, f"{ZERO_SHOT}/fin/{name}": GOOD})
     assert entry.runs.filter(status="scored").count() == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "fields", "seed", "warned"),
+    [
+        ("naml_768_42.txt", {}, 1, True),
+        ("42/gpt-4.txt", {}, 42, True),
+        ("naml_768_42.txt", {"seed": 42}, 42, False),
+        ("seed42/gpt-4_768.txt", {}, 42, False),
+        ("naml_42.txt", {}, 42, False),
+    ],
+)
+def test_a_seed_that_is_in_doubt_is_told(ranking, participant, name, fields, seed, warned):
+    files = {f"{ZERO_SHOT}/swh/{name}": GOOD}
+    run = builders.submit(participant, ranking, files, fields=fields).runs.get()
+    assert (run.seed, f"so {seed} was taken" in "".join(run.warnings)) == (seed, warned)
 
 
 def test_a_language_may_be_given_by_its_name(ranking, participant):

@@ -49,6 +49,11 @@ ZM, ZB, FM, FB = (setting.slug for setting in XMIND.settings)
         ("zs_mono/fin/naml_lr1e-5_2.txt", (ZM, "fin", 2)),
         ("zs_mono/fin/naml_2.5e-05.txt", (ZM, "fin", 1)),
         ("zs_mono/fin/lr_0_001_dropout_0.2_7.txt", (ZM, "fin", 7)),
+        ("zs_mono/swh/42/xlmr_512_prediction.txt", (ZM, "swh", 42)),
+        ("zs_mono/swh/43/llama-3-8b.txt", (ZM, "swh", 43)),
+        ("zs_mono/swh_43/gpt-4.txt", (ZM, "swh", 43)),
+        ("2024/zs_mono/swh/naml_42.txt", (ZM, "swh", 42)),
+        ("zs_mono/swh_xlmr_512/naml_42.txt", (ZM, "swh", 42)),
         ("fin_0-shot_mono.txt", (ZM, "fin", 1)),
         ("zs_mono/swh/bi_lstm_seed2.txt", (ZM, "swh", 2)),
         ("zs/mono/swh/BiEncoder.txt", (ZM, "swh", 1)),
@@ -67,6 +72,14 @@ def test_fields_fill_in_only_what_the_path_leaves_out():
     given = {"setting": FB, "language": "som", "seed": 9}
     assert place(XMIND, "model-2024.txt", **given) == Cell(FB, "som", 9)
     assert place(XMIND, "swh/seed2.txt", **given) == Cell(FB, "swh", 2)
+
+
+@pytest.mark.parametrize(
+    ("path", "seed"),
+    [("swh/gpt-4.txt", 9), ("swh/4.txt", 4), ("naml_swh_4.txt", 4), ("4/swh/pred.txt", 4)],
+)
+def test_a_number_among_other_words_overrules_no_given_seed(path, seed):
+    assert place(XMIND, path, setting=ZM, seed=9).seed == seed
 
 
 def test_a_models_name_overrules_no_chosen_setting():

@@ -14,7 +14,8 @@ from django.utils import timezone
 
 from leaderboard.models import Benchmark, Track
 from scoring.benchmarks.definition import Definition
-from scoring.benchmarks.paths import MAX_SEED, Cell, place, setting_named
+from scoring.benchmarks.paths import Cell, place, seed_doubts, setting_named
+from scoring.benchmarks.seeds import MAX_SEED
 from scoring.errors import Refusal
 from scoring.files import archives, clutter, mistakes
 from scoring.files.limits import size_text
@@ -88,7 +89,7 @@ def sort(
 ) -> tuple[list[Placement], dict[Candidate, Sequence[str]]]:
     """Place each file, and say why the others have no place. One bad file sinks no other."""
     definition = benchmark.definition
-    given = _given_track(definition, delivery)
+    _given_track(definition, delivery)  # A wrong field refuses the request, not each file
     tracks = {(track.setting, track.language): track for track in benchmark.tracks.all()}
     cells: dict[Cell, list[Candidate]] = defaultdict(list)
     unplaced: dict[Candidate, Sequence[str]] = {}
@@ -106,14 +107,7 @@ def sort(
             own = candidate.errors or mistakes.unread_archive(candidate.path)
             unplaced[candidate] = stray if is_aside else own or refusal.problems
     placements = [
-        Placement(
-            candidate=candidates[0],
-            rivals=candidates[1:],
-            track=tracks[cell.setting, cell.language],
-            seed=cell.seed,
-            errors=_rivalry(cell, candidates) or candidates[0].errors,
-            warnings=_overruled(cell, given | {"seed": delivery.seed}),
-        )
+        _placement(definition, delivery, tracks[cell.setting, cell.language], cell, candidates)
         for cell, candidates in cells.items()
     ]
     return placements, unplaced
@@ -121,6 +115,18 @@ def sort(
 
 def cell_of(definition: Definition, delivery: Delivery, path: str) -> Cell:
     return place(definition, path, seed=delivery.seed, **_given_track(definition, delivery))
+
+
+def _placement(
+    definition: Definition, delivery: Delivery, track: Track, cell: Cell, among: list[Candidate]
+) -> Placement:
+    likeliest = clutter.likeliest([each.path for each in among])
+    first, *rivals = [each for each in among if each.path in likeliest]
+    warnings = _overruled(cell, _given_track(definition, delivery) | {"seed": delivery.seed})
+    if delivery.seed is None:
+        warnings += seed_doubts(definition, first.path, cell.seed)
+    errors = _rivalry(cell, [first, *rivals]) or first.errors
+    return Placement(first, rivals, track, cell.seed, errors, warnings)
 
 
 def _legible(path: str) -> str:

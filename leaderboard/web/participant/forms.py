@@ -9,7 +9,7 @@ from django import forms
 from leaderboard.domain.entries.submissions import MAX_DECLARATION_LENGTH, MAX_LENGTHS, Details
 from leaderboard.models import Team
 from scoring.benchmarks.definition import Declaration, Definition
-from scoring.benchmarks.paths import MAX_SEED
+from scoring.benchmarks.seeds import MAX_SEED
 
 DECLARED = "declarations."
 READINGS = {

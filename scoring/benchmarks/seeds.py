@@ -1,0 +1,41 @@
+"""Tells a seed from the other numbers in the name of a file or a folder."""
+
+import re
+from collections.abc import Iterable
+
+DEFAULT_SEED = 1
+MAX_SEED = 2**32 - 1
+
+_SEED = re.compile(r"seed[\W_]*([0-9]+)", re.IGNORECASE)
+_RUN = re.compile(r"(?<![a-z0-9])(?:s|run|rep|trial)[\W_]*([0-9]+)(?![a-z0-9])", re.IGNORECASE)
+# Not part of a word or a decimal, and not the "(2)" that a browser adds to a second download.
+_BARE_NUMBER = re.compile(r"(?<![^\W_]|\()(?<![0-9]\.)[0-9]+(?![^\W_]|\.[0-9])")
+_POWER = r"([0-9]+\.)?[0-9]+e[-+_]?[0-9]+"
+_OTHER_NUMBER = re.compile(
+    r"(?<![a-z])(epochs?|ep|steps?|iter|checkpoint|ckpt|fold|layers?|batch|bs|dim|top|k|v|version"
+    rf"|share|lr|wd|dropout|heads|hidden|len)[\W_]*({_POWER}|0[._,][0-9]+|[0-9]+)|{_POWER}"
+    r"|[0-9]+[\W_]*(epochs|steps|layers|heads|shots?|%|pct|percent)(?![a-z])",
+    re.IGNORECASE,
+)
+
+
+def called_seed(name: str) -> set[int]:
+    return _found(_SEED, name)
+
+
+def called_run(name: str) -> set[int]:
+    return _found(_RUN, name)
+
+
+def called_nothing(name: str) -> set[int]:
+    return _found(_BARE_NUMBER, _OTHER_NUMBER.sub(" ", name))
+
+
+def first_alone(found: Iterable[set[int]]) -> int | None:
+    """The first number that has no rival in its name."""
+    return next((min(numbers) for numbers in found if len(numbers) == 1), None)
+
+
+def _found(pattern: re.Pattern[str], name: str) -> set[int]:
+    numbers = (int(number[:20]) for number in pattern.findall(name))
+    return {number for number in numbers if number <= MAX_SEED}
