@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 from django.core.exceptions import PermissionDenied
+from django.urls import reverse
 
 from leaderboard.domain.entries import submissions
 from leaderboard.domain.gold import switching
@@ -196,3 +197,33 @@ def test_a_hidden_entry_is_named_before_the_reveal_and_said_to_stay_out_after(
     drain()
     assert "stays out of the final ranking" in restored.text
     assert (list(ranked(contest)), ranked(contest, private=True)) == (["Doubtful"], {})
+
+
+def test_a_team_with_only_private_entries_is_named_before_the_reveal(
+    console, contest, participant, rival
+):
+    for user in (participant, rival):
+        submit_pairs(user, contest, "Quiet", 1, details={"visibility": "private"})
+    submit_pairs(rival, contest, "Loud", 2)
+    page = console.get(reverse("console-competition", args=[PAIRS])).text
+    named = page.partition("leave them out for good")[2].partition("</p>")[0]
+    assert ("participant" in named, "rival" in named) == (True, False)
+
+
+def test_a_baseline_that_is_marked_after_the_reveal_is_said_to_stay_out(
+    console, contest, participant
+):
+    worse, _ = (submit_pairs(participant, contest, "Entry", skill) for skill in (1, 9))
+    reveal(contest)
+    marks = {"action": "mark", "baseline": "on"}
+    page = console.post(reverse("console-submission", args=[worse.pk]), marks, follow=True)
+    assert "stays out of the final ranking" in page.text
+
+
+def test_the_console_opens_only_final_tables_that_have_a_private_share(console):
+    load_gold("xmind", RANKING.gold())
+    benchmark = load_gold("xmind", RANKING.gold(), languages=["fin"], private_share=0.5)
+    address = reverse("console-competition", args=["xmind"])
+    assert console.get(address, {"table": ""}).context["picker"].key[1] == "fin"
+    reveal(benchmark)
+    assert '/fin/?share=private">See the final ranking' in console.get(address).text

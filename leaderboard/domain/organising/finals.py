@@ -82,6 +82,28 @@ def under_review(benchmark: Benchmark) -> QuerySet[Submission]:
     return hidden.select_related("team").order_by("created_at")
 
 
+def teams_left_out(benchmark: Benchmark) -> QuerySet[Team]:
+    """Those that would have no final, since they keep all their scored submissions private."""
+    scored = _candidates(benchmark).filter(runs__status=Run.Status.SCORED)
+    private = scored.filter(visibility=Submission.Visibility.PRIVATE, sanction="")
+    listed = scored.filter(disclosure.listed())
+    left_out = Team.objects.filter(pk__in=private.values("team"))
+    return left_out.exclude(pk__in=listed.values("team")).order_by("name")
+
+
+def ranked_tables(benchmark: Benchmark) -> list[tuple[str, str]]:
+    """The tables that have a private share throughout, with the one that picks finals first."""
+    definition = benchmark.definition
+    tracks = benchmark.tracks.filter(test_set__private_share__gt=0)
+    shared = set(tracks.values_list("setting", "language"))
+    keys = [
+        key
+        for key, languages in definition.tables.items()
+        if all((key[0], language) in shared for language in languages)
+    ]
+    return sorted(keys, key=lambda key: key != definition.finals_table)
+
+
 def why_not_reveal(benchmark: Benchmark) -> str:
     """The reason why the final ranking cannot be revealed now; empty if it can."""
     if benchmark.revealed_at or schedule.reveal_is_asked(benchmark):

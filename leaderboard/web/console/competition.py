@@ -29,6 +29,8 @@ def competition(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
             finals.reveal(by=by, benchmark=benchmark)
         return here
     revealing = schedule.reveal_is_asked(benchmark)
+    tables = finals.ranked_tables(benchmark)
+    previewing = tables and "table" in request.GET and not revealing
     runs = Run.objects.filter(submission__in=benchmark.submissions.entries())
     return show(
         request,
@@ -38,7 +40,8 @@ def competition(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
         late=schedule.late_entries(benchmark),
         reveal=reveal,
         hidden=finals.under_review(benchmark),
-        has_private_share=finals.has_private_share(benchmark),
+        left_out=finals.teams_left_out(benchmark),
+        final_tables=tables,
         unshared=benchmark.tracks.exclude(test_set__private_share__gt=0).count(),
         picking_table=forms.table_caption(benchmark.definition, benchmark.definition.finals_table),
         revealing=revealing,
@@ -47,9 +50,7 @@ def competition(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
         failed=runs.filter(status=Run.Status.FAILED).count(),
         teams=benchmark.submissions.exclude(charged_at=None).values("team").distinct().count(),
         decided=finals.all_chosen(benchmark).values("team").distinct().count(),
-        **(
-            _private_ranking(request, benchmark) if "table" in request.GET and not revealing else {}
-        ),
+        **(_private_ranking(request, benchmark, tables) if previewing else {}),
     )
 
 
@@ -80,9 +81,9 @@ def takedown(request: UserRequest, snapshot: Snapshot) -> HttpResponse:
     )
 
 
-def _private_ranking(request: UserRequest, benchmark: Benchmark) -> dict[str, Any]:
-    definition = benchmark.definition
-    keys = sorted(definition.tables, key=lambda key: key != definition.finals_table)
-    picker = forms.TableForm(definition, keys, request.GET["table"])
+def _private_ranking(
+    request: UserRequest, benchmark: Benchmark, tables: list[tuple[str, str]]
+) -> dict[str, Any]:
+    picker = forms.TableForm(benchmark.definition, tables, request.GET["table"])
     found = moves.of_reveal(by=request.user, benchmark=benchmark, table=picker.key)
     return {"picker": picker, "page": page_of(request, found)}

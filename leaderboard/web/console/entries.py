@@ -54,7 +54,8 @@ def submission(request: UserRequest, submission: Submission) -> HttpResponse:
             moderation.sanction(by=by, submission=submission, **sanction.cleaned_data)
             return here
     elif marks.is_valid():
-        with reported(request, "The marks have been saved.", marks):
+        remark = _missed_finals(submission) * marks.cleaned_data["baseline"]
+        with reported(request, f"The marks have been saved.{remark}", marks):
             moderation.mark(by=by, submission=submission, **marks.cleaned_data)
             return here
     elif request.method == "POST" and not sanction.is_bound:
@@ -79,9 +80,7 @@ def submission(request: UserRequest, submission: Submission) -> HttpResponse:
 def _press_button(request: UserRequest, submission: Submission) -> None:
     by = request.user
     if posted(request, "restore"):
-        missed = bool(submission.benchmark.revealed_at) and not submission.final
-        remark = " It stays out of the final ranking, which the reveal settled." * missed
-        with reported(request, f"The submission has been restored.{remark}"):
+        with reported(request, f"The submission has been restored.{_missed_finals(submission)}"):
             moderation.restore(by=by, submission=submission)
     elif posted(request, "refund"):
         with reported(request, "The team has been granted what this submission cost."):
@@ -90,3 +89,8 @@ def _press_button(request: UserRequest, submission: Submission) -> None:
         if posted(request, f"dismiss-{flag.kind}"):
             with reported(request, "The flag has been dismissed."):
                 moderation.dismiss_flag(by=by, flag=flag)
+
+
+def _missed_finals(submission: Submission) -> str:
+    missed = bool(submission.benchmark.revealed_at) and not submission.final
+    return " The entry stays out of the final ranking, which the reveal settled." * missed

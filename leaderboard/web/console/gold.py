@@ -36,8 +36,9 @@ def import_gold(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
     like = corrected or test_sets.predecessor(benchmark)
     form = forms.ImportForm(benchmark.definition, like, **posted(request))
     if corrected:
-        form.initial["languages"] = [track.language for track in corrected.tracks.all()]
-        form.initial["settings"] = [track.setting for track in corrected.tracks.all()]
+        served = corrected.live_tracks.all() or corrected.tracks.all()
+        form.initial["languages"] = [track.language for track in served]
+        form.initial["settings"] = [track.setting for track in served]
     if form.is_valid():
         given = form.cleaned_data
         with reported(request, form=form):

@@ -39,6 +39,13 @@ def lines(rows):
     return "\n".join(rows).encode()
 
 
+def test_a_correction_is_for_the_tracks_that_the_version_still_serves(console):
+    shared = load_gold("xmind", RANKING.gold(), languages=["swh", "fin"]).test_sets.get()
+    load_gold("xmind", RANKING.gold(), languages=["fin"], private_share=0.5)
+    page = console.get(reverse("console-import", args=["xmind"]), {"corrects": shared.pk})
+    assert set(page.context["form"].initial["languages"]) == {"swh"}
+
+
 def test_a_worker_reads_the_file_and_nothing_changes_before_the_organiser_agrees(console):
     gold = RANKING.gold()
     address = send(console, "xmind", gold, languages=["swh", "fin"], labels="public").url
