@@ -34,7 +34,7 @@ METRICS = (
         "mae_per_n",
         "MAE / n",
         "MAE divided once more by the number of pairs, as the benchmark's recipe has it. It orders "
-        "systems just as MAE does.",
+        "systems just as MAE does, and a site derives it from the rounded MAE.",
         higher_is_better=False,
         highest=None,
         per_item_of="mae",

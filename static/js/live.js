@@ -9,15 +9,33 @@ function show(html) {
   const fresh = new DOMParser().parseFromString(html, "text/html").querySelector("[data-live]");
   if (!fresh) return location.reload(); // Logged out meanwhile
   for (const { id } of old.querySelectorAll("details[open]")) fresh.querySelector(`#${id}`)?.toggleAttribute("open", true);
-  // An answer that is half given stays as it is.
-  const questions = [...old.querySelectorAll(".question")];
-  if (questions.some((form) => form.contains(document.activeElement))) return;
-  const focused = focusable(old).indexOf(document.activeElement);
+  const [question, asked] = [old, fresh].map((part) => part.querySelector(".question"));
+  const isAnswering = question?.contains(document.activeElement);
+  const focused = isAnswering ? -1 : focusable(old).indexOf(document.activeElement);
   const scrolled = [...old.querySelectorAll(".table-wrap")].map((table) => table.scrollLeft);
-  old.replaceWith(fresh);
-  focusable(fresh)[focused]?.focus({ preventScroll: true });
-  fresh.querySelectorAll(".table-wrap").forEach((table, n) => { table.scrollLeft = scrolled[n] ?? 0; });
+  if (asked && (isAnswering || question?.hasAttribute("data-touched"))) replaceAround(question, asked);
+  else old.replaceWith(fresh);
+  focusable(live())[focused]?.focus({ preventScroll: true });
+  live().querySelectorAll(".table-wrap").forEach((table, n) => { table.scrollLeft = scrolled[n] ?? 0; });
   document.dispatchEvent(new Event("page-updated"));
+}
+
+// An answer that is half given stays in the page. Files that ask later join it unticked.
+function replaceAround(question, asked) {
+  const listed = new Set([...question.querySelectorAll("[name=cell]")].map(({ value }) => value));
+  for (const box of asked.querySelectorAll("[name=cell]")) {
+    if (listed.has(box.value)) continue;
+    box.checked = false;
+    question.querySelector(".files").append(box.closest("div"));
+    question.querySelector("details").open = true;
+  }
+  question.querySelector("h2").replaceWith(asked.querySelector("h2"));
+  const [old, fresh] = [question.parentElement, asked.parentElement];
+  const parts = [...fresh.children];
+  for (const part of [...old.children]) if (part !== question) part.remove();
+  question.before(...parts.slice(0, parts.indexOf(asked)));
+  question.after(...parts.slice(parts.indexOf(asked) + 1));
+  old.toggleAttribute("data-pending", fresh.hasAttribute("data-pending"));
 }
 
 function focusable(part) {
@@ -39,4 +57,5 @@ async function follow() {
   document.querySelector("[data-announcer]").textContent = live().querySelector("[data-summary]").textContent;
 }
 
+document.addEventListener("input", ({ target }) => target.closest(".question")?.toggleAttribute("data-touched", true));
 if (live().hasAttribute("data-pending")) follow();

@@ -119,6 +119,8 @@ def test_a_check_asks_its_question_and_is_entered_without_a_new_upload(page, url
     choose(page, entries.from_zero(GOOD), "tha_fs_mono.txt")
     page.get_by_label("Name", exact=True).fill("From zero")
     press(page, "Check only")
+    see_places = expect(page.locator(".places"))
+    see_places.to_contain_text("tha_fs_mono.txt → tha, few-shot-monolingual, seed 1", **PATIENT)
     page.get_by_role("radio", name="Ranks").check()
     press(page, "Go on")
     press(page, "Enter 1 valid file")

@@ -109,6 +109,7 @@ def test_a_check_is_answered_and_entered_without_a_new_upload(site, submit, tmp_
     answered = submit(*answer, "--check")
     assert (answered.exit_code, "Sending" in answered.stderr) == (0, False)
     assert "1 valid: " in answered.stdout
+    assert re.search(f"{ZERO_SHOT} +swh +1 +valid .*{SWH}", answered.stdout)
     assert "leave out --check" in answered.stderr
     assert "changes nothing" not in answered.stderr
     entered = submit(*answer)
@@ -143,7 +144,9 @@ def test_an_answer_is_for_the_given_files_alone_and_as_they_are_now(site, submit
     folder = write(
         tmp_path, {SWH: unclear, FIN: unclear, "tam_zs_mono.txt": entries.from_zero(OTHER)}
     )
-    asked = json.loads(submit(folder, "--name", "Two", *common).stdout)
+    sent = submit(folder, "--name", "Two", *common)
+    assert "3 files ask, and an answer holds for all of them that you give" in sent.stderr
+    asked = json.loads(sent.stdout)
 
     def answer(path, reading):
         done = submit(folder / path, "--add-to", asked["id"], "--as", reading, *common)
@@ -192,7 +195,7 @@ def test_a_script_beside_an_entry_is_named_and_is_no_fault(submit, tmp_path):
     [
         (["--token", "wrong"], "unknown or revoked"),
         (["--language", "xx"], "has no language 'xx'"),
-        (["--paper", "nowhere"], "paper_url: Give a link"),
+        (["--paper", "nowhere"], "Error: --paper: Give a link"),
         (["--team", "other"], "Choose one of yours: first"),
     ],
 )

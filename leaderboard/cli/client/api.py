@@ -10,12 +10,19 @@ from scoring.errors import Refusal, shown
 
 RETRY_SECONDS = (0.5, 1, 2, 4, 8, 15, 30)
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
+# The fields whose options go by another name.
+OPTIONS = {"paper_url": "--paper", "code_url": "--code", "declarations": "--declare"}
 
 
 class ApiRefusal(Refusal):
     def __init__(self, status: int, problems: list[str]) -> None:
-        super().__init__(*(shown(problem, 2000) for problem in problems))
+        super().__init__(*(shown(_naming_option(problem), 2000) for problem in problems))
         self.status = status
+
+
+def _naming_option(problem: str) -> str:
+    field, colon, rest = problem.partition(": ")
+    return OPTIONS.get(field, field) + colon + rest
 
 
 class Api:

@@ -15,6 +15,7 @@ from scoring.files.clutter import PASSED_OVER
 PENDING = ("queued", "scoring")
 UNSCORED = ("rejected", "failed")
 MOST_RUNS_IN_FULL = 20
+RUN_COLUMNS = ("Setting", "Language", "Seed", "Status")
 SHORTEST_WAIT, LONGEST_WAIT = 0.2, 5.0
 Json = dict[str, Any]
 
@@ -32,15 +33,17 @@ def wait_for(api: Api, submission_id: str) -> Json:
 
 
 def table(submission: Json, metrics: list[Json]) -> str:
-    """A line for each run; for a large entry, one for each track, with the primary metric."""
+    """A line for each run; for a large scored entry, the primary metric of each track."""
     main = [metric for metric in metrics if not metric["variant"]]
     runs = submission["runs"]
-    if len(runs) <= MOST_RUNS_IN_FULL:
+    if submission["check_only"]:
+        rows = [[*RUN_COLUMNS, "File"], *([*_run_columns(run), run["path"]] for run in runs)]
+    elif len(runs) <= MOST_RUNS_IN_FULL:
         titles = [metric["title"] for metric in main] if any(r["metrics"] for r in runs) else []
-        rows = [["Setting", "Language", "Seed", "Status", *titles]]
+        rows = [[*RUN_COLUMNS, *titles]]
         for run in runs:
             values = [_value(run, metric) for metric in main] if run["metrics"] else []
-            rows.append([run["setting"], run["language"], str(run["seed"]), run["status"], *values])
+            rows.append([*_run_columns(run), *values])
     else:
         rows = [["Setting", "Language", f"{main[0]['title']} of each seed"]]
         for track, seeds in groupby(runs, lambda run: (run["setting"], run["language"])):
@@ -76,8 +79,14 @@ def advice(submission: Json) -> str:
             "Without it, they start a new one."
         )
     answers = {"as": "--as ranks|scores|order", "threshold": "--threshold T"}
-    asked = {answers[run["question"]] for run in submission["runs"] if run["question"] in answers}
-    options = " ".join([f"--add-to {submission['id']}", *sorted(asked)])
+    asked = [answers[run["question"]] for run in submission["runs"] if run["question"] in answers]
+    options = " ".join([f"--add-to {submission['id']}", *sorted(set(asked))])
+    if len(asked) > 1:
+        return (
+            f"{len(asked)} files ask, and an answer holds for all of them that you give. If they "
+            "need different answers, give one file's path at a time.\n"
+            f"To answer, run the command again with {options}"
+        )
     return f"To {'answer' if asked else 'send mended files'}, run this command again with {options}"
 
 
@@ -88,6 +97,10 @@ def has_faults(submission: Json, not_taken: list[str]) -> bool:
 
 def _is_fault(error: str) -> bool:
     return not error.endswith(PASSED_OVER)
+
+
+def _run_columns(run: Json) -> list[str]:
+    return [run["setting"], run["language"], str(run["seed"]), run["status"]]
 
 
 def _cell(run: Json) -> str:

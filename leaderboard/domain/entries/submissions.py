@@ -115,7 +115,10 @@ def _declarations(definition: Definition, given: Mapping[str, Any]) -> dict[str,
         if text := " ".join(str("" if value is None else value).split()):
             declared[declaration.key] = _declared_value(declaration, text)
         elif declaration.required:
-            raise Refusal(f"{declaration.key}: {definition.title} requires this declaration.")
+            raise Refusal(
+                f"{declaration.key}: {definition.title} requires this declaration. "
+                f"Give it, as with --declare {declaration.key}=VALUE."
+            )
     return declared
 
 

@@ -147,15 +147,22 @@ def choices(user: User, benchmark: Benchmark) -> list[Team]:
     return sorted(of_user(user), key=lambda team: team.personal_to_id != user.pk)
 
 
-def require_entrant(user: User, benchmark: Benchmark, team: Team) -> None:
+def why_not_entrant(user: User, benchmark: Benchmark, team: Team) -> str:
+    """The reason why a user may have no file scored for this team; empty if they may."""
     entered = entered_team(user, benchmark)
-    if entered and entered != team:
-        problem = f"You entered {benchmark} with the team {entered}, and may enter with one only."
-        if not disclosure.is_member(user, entered):
-            raise Refusal(f"{problem} You have left it: ask a member for an invitation.")
-        if len(members(team)) == 1:
-            raise Refusal(f"{problem} Send the files for {entered}.")
-        raise Refusal(f"{problem} Invite the others to it, or let one of them upload for {team}.")
+    if not entered or entered == team:
+        return ""
+    problem = f"You entered {benchmark} with the team {entered}, and may enter with one only."
+    if not disclosure.is_member(user, entered):
+        return f"{problem} You have left it: ask a member for an invitation."
+    if len(members(team)) == 1:
+        return f"{problem} Send the files for {entered}."
+    return f"{problem} Invite the others to it, or let one of them send files for {team}."
+
+
+def require_entrant(user: User, benchmark: Benchmark, team: Team) -> None:
+    if reason := why_not_entrant(user, benchmark, team):
+        raise Refusal(reason)
     disclosure.require_member(user, team)
 
 

@@ -13,6 +13,7 @@ from leaderboard.domain import disclosure
 from leaderboard.domain.entries import follow_ups, quotas, reports, submissions, uploads
 from leaderboard.domain.entries.submissions import Details
 from leaderboard.domain.organising import finals, schedule
+from leaderboard.domain.people import teams
 from leaderboard.domain.results import placings
 from leaderboard.models import Run, Submission
 from leaderboard.web.base import UserRequest, page_of, posted, reported
@@ -124,6 +125,8 @@ def _context(request: UserRequest, submission: Submission) -> dict[str, Any]:
     is_member = disclosure.is_member(request.user, submission.team)
     may_change = is_member and not report.withdrawn
     closed = schedule.why_closed(benchmark, timezone.now())
+    takes_runs = is_member and not uploads.why_no_runs(submission, timezone.now())
+    barred = teams.why_not_entrant(request.user, benchmark, submission.team) if takes_runs else ""
     return {
         "benchmark": benchmark,
         "definition": benchmark.definition,
@@ -140,7 +143,11 @@ def _context(request: UserRequest, submission: Submission) -> dict[str, Any]:
         "allowance": quotas.allowance(submission.team, benchmark),
         "closed": closed,
         "may_change": may_change,
-        "may_add": is_member and not uploads.why_no_runs(submission, timezone.now()),
+        "may_add": takes_runs and (report.check_only or not barred),
+        "barred": barred,
+        "misses_finals": may_change
+        and report.visibility == Submission.Visibility.PRIVATE
+        and finals.takes_finals(benchmark),
         "offers_final": may_change
         and finals.takes_finals(benchmark)
         and (report.final or finals.is_eligible(submission)),

@@ -20,7 +20,7 @@ READINGS = {
 VISIBILITIES = {
     "public": "Public: ranked under your team's name",
     "anonymous": "Anonymous: ranked without your team and links, for peer review",
-    "private": "Private: seen by your team and the organisers alone",
+    "private": "Private: in no ranking, and seen by your team and the organisers alone",
 }
 
 

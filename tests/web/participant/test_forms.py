@@ -88,7 +88,10 @@ def test_a_final_is_chosen_on_the_teams_page(client, participant):
         "Do not use as final" in client.post(f"{page}final/", {"final": "true"}, follow=True).text
     )
     assert client.post(f"/api/v1{page[3:]}final/", {"final": False}).json()["final"] is False
-    benchmark.submissions.update(sanction="disqualified")
+    assert "no part in the final ranking" not in client.get(page).text
+    benchmark.submissions.update(visibility="private")
+    assert "no part in the final ranking" in client.get(page).text
+    benchmark.submissions.update(visibility="public", sanction="disqualified")
     assert "Choose as final" not in client.get(page).text
 
 
@@ -156,3 +159,20 @@ def test_an_answer_is_for_the_ticked_files_alone(client, ranking, participant):
     drain()
     statuses = dict(submission.runs.values_list("track__language", "status"))
     assert statuses == {"fin": "scored", "swh": "rejected"}
+
+
+def test_a_member_who_entered_with_another_team_is_told_so_in_place_of_the_forms(
+    client, ranking, participant, rival
+):
+    builders.submit(participant, ranking, {SWH: GOOD})
+    lab = teams.create(by=rival, name="Lab")
+    lab.members.add(participant)
+    submission = builders.submit(rival, ranking, {SWH: from_zero(GOOD)}, team=lab)
+
+    def offered():
+        page = client.get(f"/my/submissions/{submission.pk}/").text
+        return [text in page for text in ("needs an answer", "Add files", "with one only")]
+
+    assert offered() == [False, False, True]
+    client.force_login(rival)
+    assert offered() == [True, True, False]

@@ -1,0 +1,30 @@
+"""The page of a submission, while the test decides when each of its files is read."""
+
+from playwright.sync_api import expect
+
+from leaderboard.models import Job
+from tests.support import builders
+from tests.support.browser import log_in, serious_violations
+from tests.support.entries import GOOD, from_zero
+
+
+def test_a_half_given_answer_outlasts_the_updates(page, live_server, transactional_db):
+    user = builders.make_user("asked")
+    benchmark = builders.load_gold("xmind", builders.RANKING.gold())
+    files = {f"{code}_zs_mono.txt": from_zero(GOOD) for code in ("swh", "fin", "kat")}
+    submission = builders.upload(user, benchmark, files)
+    builders.drain(Job.objects.exclude(run__track__language="kat"))
+    log_in(page, live_server.url, "asked", builders.PASSWORD)
+    page.goto(f"{live_server.url}/my/submissions/{submission.pk}/")
+    page.get_by_label("fin_zs_mono.txt").uncheck()
+    page.get_by_role("radio", name="Ranks").check()
+
+    builders.drain()
+    expect(page.locator("[data-status]")).to_have_text("rejected", timeout=30_000)
+    expect(page.get_by_role("heading", name="3 files need an answer")).to_be_visible()
+    expect(page.get_by_label("kat_zs_mono.txt")).not_to_be_checked()
+    expect(page.get_by_role("radio", name="Ranks")).to_be_focused()
+    assert serious_violations(page) == []
+    with page.expect_navigation():
+        page.get_by_role("button", name="Go on").click()
+    assert [run.path for run in submission.runs.filter(read_as="ranks")] == ["swh_zs_mono.txt"]
