@@ -20,6 +20,9 @@ from scoring.task import Task
 
 # Raise it whenever `save` would write anything else for the same file.
 COMPILED_VERSION = 1
+SPLIT_CAPTION = "Split checksum"
+_SIDES = ("public", "private")
+_FEWEST_CLUSTERS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,11 +44,33 @@ class Gold:
 
     def describe(self) -> dict[str, str]:
         """Facts for the organiser, as caption and text. They depend on the labels."""
-        return kind_named(self.task.kind).describe(self)
+        facts = kind_named(self.task.kind).describe(self)
+        for side, (items, clusters) in self._sides().items():
+            facts[f"{side.title()} side"] = (
+                f"{counted(items, 'item')} in {counted(clusters, 'cluster')}"
+            )
+        if len(self.shares) > 1:
+            private = np.sort(self.labels.ids.loose_keys[self.shares[1].rows])
+            facts[SPLIT_CAPTION] = digest([private])[:12]
+        return facts
 
     def flaws(self) -> list[str]:
         """What may spoil a benchmark on this test set. For the organiser alone."""
-        return [*self.labels.notes, *kind_named(self.task.kind).flaws(self)]
+        thin = [
+            f"The {side} side has only {counted(clusters, 'cluster')}, so it will tell few systems "
+            "apart. Use more clusters, or another private share."
+            for side, (_, clusters) in self._sides().items()
+            if clusters < _FEWEST_CLUSTERS
+        ]
+        return [*self.labels.notes, *kind_named(self.task.kind).flaws(self), *thin]
+
+    def _sides(self) -> dict[str, tuple[int, int]]:
+        """The items and clusters of each side, where there are two."""
+        return {
+            side: (len(share.groups), len(distinct(self.labels.cluster_keys[share.rows])))
+            for side, share in zip(_SIDES, self.shares, strict=False)
+            if len(self.shares) > 1
+        }
 
     def with_private_share(self, share: float, salt: str) -> "Gold":
         """Set about `share` of the clusters aside, by a hash of their ids and the salt."""
@@ -53,7 +78,7 @@ class Gold:
             raise Refusal(f"A private share lies between 0 and 1, and {share:g} does not.")
         private = is_private(self.labels.cluster_keys, share, salt)
         sides = (self.labels.counted & ~private, self.labels.counted & private)
-        for name, rows in zip(("public", "private"), sides, strict=True):
+        for name, rows in zip(_SIDES, sides, strict=True):
             if not rows.any():
                 raise Refusal(
                     f"A private share of {share:g} leaves the {name} side empty: the test set has "

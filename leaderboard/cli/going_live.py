@@ -1,5 +1,6 @@
 """What `import-gold` does with the stored file: read it, rescore, switch, and say how it went."""
 
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,7 +13,7 @@ from leaderboard.cli import pack_beside
 from leaderboard.cli.progress import progress_bar
 from leaderboard.domain.gold import packs, preview, switching, test_sets
 from leaderboard.jobs import runner
-from leaderboard.models import TestSet
+from leaderboard.models import Run, TestSet
 from scoring.errors import Refusal, counted, shown
 
 MISFITS_LISTED = 10
@@ -27,7 +28,9 @@ def take_live(test_set: TestSet, file: Path) -> None:
         _record_pack(twin, file)
         return
     _record_pack(test_set, file)
-    _preview(test_set)
+    if _preview(test_set) and _is_declined(test_set):
+        test_sets.discard(by=None, test_set=test_set)
+        raise Refusal("Nothing changed.")
     _switch(test_set)
     _list_misfits(test_set)
     tracks = counted(test_set.live_tracks.count(), "track")
@@ -50,7 +53,8 @@ def _record_pack(test_set: TestSet, file: Path) -> None:
         click.echo(said)
 
 
-def _preview(test_set: TestSet) -> None:
+def _preview(test_set: TestSet) -> bool:
+    """Whether it had a warning."""
     facts = dict(preview.facts(test_set))
     width = max(map(len, facts))
     for caption, text in facts.items():
@@ -58,6 +62,22 @@ def _preview(test_set: TestSet) -> None:
     warnings = [*test_set.flaws, *preview.cautions(test_set), packs.loss_warning(test_set)]
     for warning in filter(None, warnings):
         click.echo(f"Warning: {warning}", err=True)
+    return any(warnings)
+
+
+def _is_declined(test_set: TestSet) -> bool:
+    """Someone at a terminal is asked before results change. A script is not."""
+    scored = test_set.tracks.filter(runs__status=Run.Status.SCORED)
+    if not (_is_attended() and scored.exists()):
+        return False
+    try:
+        return not click.confirm("Rescore the entries, and switch the tables?", err=True)
+    except click.Abort:
+        return True
+
+
+def _is_attended() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
 
 
 def _switch(test_set: TestSet) -> None:

@@ -82,8 +82,14 @@ def _gathered(table: Table) -> Table:
 def _compile(rows: Rows, users: Ids | None, lengths: Array, coded: Array, codes: Codes) -> Labels:
     offsets = offsets_of(lengths)
     form = "NEWS-0 or NEWS-1" if codes.has_news else "0 or 1, in a closed list"
+    faulty = distinct(owners(offsets, np.flatnonzero(coded == BAD)))
+    if not codes.has_news and len(faulty) > max(len(lengths) / 2, 1):
+        raise Refusal(
+            f"{rows.origin.name} was given as the gold, but most of its rows are not closed lists "
+            "of 0 and 1. Is it a prediction file? Give behaviors.tsv or truth.txt as the gold."
+        )
     rows.blame(
-        distinct(owners(offsets, np.flatnonzero(coded == BAD))),
+        faulty,
         lambda _: f"a candidate or its label is missing or malformed. Write each as {form}.",
     )
     if users:

@@ -3,7 +3,7 @@
 import pytest
 from click.testing import CliRunner
 
-from leaderboard.cli import main
+from leaderboard.cli import going_live, main
 from leaderboard.demo.generated import GeneratedTestSet
 from leaderboard.jobs import child_calls, sandbox
 from leaderboard.models import Benchmark, TestSet
@@ -13,10 +13,10 @@ from tests.support.organising import PAIRS, REVERSED, logged, ranked, submit_pai
 
 @pytest.fixture
 def polyboard(db, tmp_path):
-    def run(*arguments, file):
+    def run(*arguments, file, typed=None):
         (tmp_path / "file.txt").write_bytes(file)
         words = [str(tmp_path / "file.txt") if word == "FILE" else word for word in arguments]
-        return CliRunner().invoke(main, words, catch_exceptions=False)
+        return CliRunner().invoke(main, words, typed, catch_exceptions=False)
 
     return run
 
@@ -46,6 +46,18 @@ def test_a_correction_is_rescored_and_switched_to_once(polyboard, similarity, pa
     assert "it does not fit 1 run" in shorter.stderr
     assert "Entry (heb, seed 1): " in shorter.stderr
     assert "switch back" in shorter.stderr
+
+
+def test_someone_at_a_terminal_is_asked_before_a_doubtful_switch(
+    polyboard, similarity, participant, monkeypatch
+):
+    monkeypatch.setattr(going_live, "_is_attended", lambda: True)
+    submit_pairs(participant, similarity, "Entry", 2)
+    shorter = GeneratedTestSet("similarity", 9).gold()
+    declined = polyboard("import-gold", PAIRS, "FILE", file=shorter, typed="\n")
+    assert (declined.exit_code, TestSet.objects.count(), len(ranked(similarity))) == (1, 1, 1)
+    agreed = polyboard("import-gold", PAIRS, "FILE", file=shorter, typed="y\n")
+    assert (agreed.exit_code, ranked(similarity)) == (0, {})
 
 
 @pytest.mark.parametrize(

@@ -188,6 +188,19 @@ def test_another_tasks_file_or_a_systems_output_is_not_taken_for_gold(gold_of):
         assert any("a system's output" in flaw for flaw in output.flaws())
 
 
+def test_predictions_in_the_golds_place_are_called_so(gold_of):
+    with pytest.raises(Refusal, match="Is it a prediction file"):
+        gold_of(RANKING, mind(SCORES))
+
+
+def test_a_private_share_is_described_side_by_side_and_a_thin_side_is_a_flaw(gold_of):
+    rows = "".join(f"s{n},d{n // 5},{int(n % 4 == 0)}\n" for n in range(60))
+    gold = gold_of(CLASSIFICATION, f"id,document,label\n{rows}").with_private_share(0.5, "salt")
+    items = int(gold.shares[1].rows.sum())
+    assert gold.describe()["Private side"] == f"{items} items in {items // 5} clusters"
+    assert f"The private side has only {items // 5} clusters" in " ".join(gold.flaws())
+
+
 def test_a_bad_label_is_told_with_the_column_that_was_read(gold_of):
     with pytest.raises(Refusal, match=r"line 2.*the label in “score” is"):
         gold_of(examples.CLASSIFICATION, "id,score\na,0.3\nb,0.8\n")

@@ -1,8 +1,9 @@
 """What an organiser reads about a test set before it goes live."""
 
-from leaderboard.domain.gold.test_sets import live, live_twin, replaced_by
+from leaderboard.domain.gold.test_sets import live, live_twin, replaced_by, stage_of
 from leaderboard.models import TestSet
 from scoring.errors import counted, listing
+from scoring.gold import SPLIT_CAPTION
 
 
 def facts(test_set: TestSet) -> list[tuple[str, str]]:
@@ -14,7 +15,7 @@ def facts(test_set: TestSet) -> list[tuple[str, str]]:
         *test_set.facts,
         ("Serves", coverage(test_set)),
         ("Labels", test_set.get_labels_display()),
-        ("Private share", f"{share * 100:g}% of the clusters" if share else "None"),
+        ("Private share", f"About {share * 100:g}% of the clusters" if share else "None"),
         ("SHA-256", test_set.checksum),
     ]
 
@@ -41,7 +42,12 @@ def cautions(test_set: TestSet) -> list[str]:
     if len(replaced := replaced_by(test_set).order_by("version")) > 1:
         found.append(f"It takes the place of several test sets: {listing(map(str, replaced))}.")
     for other in replaced:
-        if test_set.items and other.items != test_set.items:
+        if _moves_the_split(test_set, other):
+            found.append(
+                f"Its private side is not that of the live {other}: it has other ids, users or "
+                "documents. Items that are private now may count in public scores."
+            )
+        if test_set.items not in (0, other.items) and stage_of(test_set) != "rescored":
             found.append(
                 f"It has {test_set.items:,} items, and the live {other} has {other.items:,}. "
                 "Runs that were made for that one may not fit."
@@ -54,6 +60,16 @@ def cautions(test_set: TestSet) -> list[str]:
             "over any of them."
         )
     return found
+
+
+def _moves_the_split(test_set: TestSet, other: TestSet) -> bool:
+    """Whether the same private share would take other items. Added or dropped ones are no move."""
+    ours, theirs = (dict(each.facts).get(SPLIT_CAPTION) for each in (test_set, other))
+    if not (ours and theirs) or test_set.private_share != other.private_share:
+        return False
+    if test_set.items == other.items:
+        return bool(ours != theirs)
+    return (test_set.clusters == test_set.items) != (other.clusters == other.items)
 
 
 def _cautions_on_final_ranking(test_set: TestSet) -> list[str]:

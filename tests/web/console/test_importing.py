@@ -87,6 +87,26 @@ def test_the_preview_warns_of_a_private_share_that_would_go_public(console, cont
     assert "Items that are private now would count in public scores" in page
 
 
+@pytest.mark.parametrize(
+    ("column", "prefix", "items", "moves"),
+    [
+        ("document", "d", 300, False),
+        ("document", "d", 290, False),
+        ("document", "renamed", 300, True),
+        ("remark", "d", 300, True),
+        ("remark", "d", 290, True),
+    ],
+)
+def test_the_preview_warns_of_items_that_change_sides(console, column, prefix, items, moves):
+    def gold(column, prefix, items, every):
+        rows = (f"s{n},{prefix}{n // 5},{int(n % every == 0)}" for n in range(items))
+        return lines([f"id,{column},label", *rows])
+
+    load_gold("mevaker-extraction", gold("document", "d", 300, 4), private_share=0.5)
+    page = preview(console, "mevaker-extraction", gold(column, prefix, items, 5), private_share=0.5)
+    assert ("Private side" in page, "Its private side is not that of" in page) == (True, moves)
+
+
 def test_a_language_without_a_private_share_is_told_what_it_loses(console):
     load_gold("xmind", RANKING.gold(), languages=["fin"], private_share=0.5)
     page = preview(console, "xmind", RANKING.gold(), private_share=0)
