@@ -59,7 +59,8 @@ def describe(result: dict[str, Any], **_: object) -> dict[str, Any]:
     content = {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}}
     for operations in result["paths"].values():
         for operation in operations.values():
-            operation.setdefault("summary", operation.get("description", "").partition(".")[0])
+            first_sentence = operation.get("description", "").partition(".")[0]
+            operation.setdefault("summary", first_sentence.replace("`", ""))  # It is no Markdown
             operation["responses"] |= {
                 "4XX": {"description": "Refused, and nothing changed.", "content": content},
                 "503": {"description": "An outage. Send the request again.", "content": content},

@@ -82,6 +82,8 @@ class TableView(GenericAPIView[Any]):
                 "sort",
                 description="rank, name, team, seeds, date or a metric's key. A minus descends.",
             ),
+            OpenApiParameter("page", int, description="From 1."),
+            OpenApiParameter("page_size", int, description="Rows on a page."),
             OpenApiParameter("share", enum=["public", "private"]),
             OpenApiParameter(
                 "format", enum=list(exports.FORMATS), description="csv and latex give every row."

@@ -56,7 +56,10 @@ def command(
         definition = parse_definition(find_source(benchmark))
         read = partial(read_predictions, gold, read_as=read_as, threshold=threshold)
         warnings: list[str] = []
-        seeds = {"a": _seeds(gold, a, read, warnings), "b": _seeds(gold, b, read, warnings)}
+        hints: list[str] = []
+        seeds = {
+            side: _seeds(gold, paths, read, warnings, hints) for side, paths in (("a", a), ("b", b))
+        }
     metrics = comparison.testable(definition.metrics)
     samples = {side: comparison.samples_of(own, metrics) for side, own in seeds.items()}
     for side, own in seeds.items():
@@ -70,23 +73,27 @@ def command(
     }
     if as_json:
         results = {metric.key: _fields(metric, *pair) for metric, pair in pairs.items()}
-        report = {"metrics": results, "seeds": counts, "items": gold.items, "warnings": warnings}
-        click.echo(json.dumps(report))
+        report = {"metrics": results, "seeds": counts, "items": gold.items}
+        click.echo(json.dumps(report | {"warnings": warnings + hints}))
     else:
         _print_table(pairs, counts, gold)
-    for warning in warnings * (not as_json):
-        click.echo(f"Warning: {warning}", err=True)
+        scoring_options.print_notes(warnings, hints)
 
 
 def _seeds(
-    gold: Gold, paths: Sequence[Path], read: Callable[..., Predictions], warnings: list[str]
+    gold: Gold,
+    paths: Sequence[Path],
+    read: Callable[..., Predictions],
+    warnings: list[str],
+    hints: list[str],
 ) -> list[Seed]:
     seeds = []
     for path in paths:
         with progress_bar(f"Scoring {shown(path.name)}") as advance:
             predictions = read(path, progress=advance)
             result = evaluate(gold, predictions)
-        warnings += [f"{shown(path, 200)}: {note}" for note in (*result.warnings, *result.hints)]
+        warnings += [f"{shown(path, 200)}: {note}" for note in result.warnings]
+        hints += [f"{shown(path, 200)}: {note}" for note in result.hints]
         deviations = {k: uncertainty.jackknife_deviations(v) for k, v in result.leave_out.items()}
         seeds.append(Seed(predictions.fingerprint, result.metrics, deviations))
     kept = comparison.distinct(seeds)

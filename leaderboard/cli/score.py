@@ -73,6 +73,4 @@ def _print_table(gold: Gold, result: Result) -> None:
         text = "n/a" if value is None else format(value, ".3e" if metric.per_item_of else ".4f")
         click.echo(f"{metric.key:<12}{text}")
     click.echo(f"{'items':<12}{result.items:,}\n{'signature':<12}{result.signature}")
-    for kind, notes in (("Warning", result.warnings), ("Hint", result.hints)):
-        for note in notes:
-            click.echo(f"{kind}: {note}", err=True)
+    scoring_options.print_notes(result.warnings, result.hints)

@@ -1,6 +1,6 @@
 """What `score` and `compare` share: their options, and how they word a refusal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import get_args
@@ -57,3 +57,9 @@ def explained() -> Iterator[None]:
         raise Refusal(*refusal.problems, FLAGS[refusal.question]) from None
     except OSError as error:
         raise Refusal(f"{error.filename or 'A file'} cannot be read: {error.strerror}.") from None
+
+
+def print_notes(warnings: Iterable[str], hints: Iterable[str]) -> None:
+    for kind, notes in (("Warning", warnings), ("Hint", hints)):
+        for note in notes:
+            click.echo(f"{kind}: {note}", err=True)

@@ -51,6 +51,9 @@ def test_each_route_has_a_summary_of_its_own(db, client):
     paths = client.get("/api/v1/schema/?format=json").json()["paths"]
     summaries = [operation["summary"] for path in paths.values() for operation in path.values()]
     assert [each for each in summaries if not each or summaries.count(each) > 1] == []
+    assert "`" not in "".join(summaries)
+    table = paths["/api/v1/benchmarks/{benchmark}/{setting}/{language}/"]["get"]
+    assert {"page", "page_size"} <= {each["name"] for each in table["parameters"]}
 
 
 @pytest.mark.usefixtures("_one_connection")

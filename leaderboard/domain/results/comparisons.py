@@ -27,6 +27,8 @@ class Contrast:
     difference: Estimate
     p: str  # Holm-corrected within its family
     verdict: Verdict
+    family: int  # The number of tests that are corrected together
+    differs_alone: bool  # Before the correction
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,6 +118,8 @@ def _family(pairs: dict[Scope, tuple[Evidence, Evidence]], metric: Metric) -> li
             ),
             p=comparison.p_text(p),
             verdict=comparison.verdict(metric, test.difference, p),
+            family=len(tests),
+            differs_alone=test.p < uncertainty.ALPHA,
         )
         for (scope, mean_a, mean_b, test), p in zip(tests, corrected, strict=True)
     ]

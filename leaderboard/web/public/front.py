@@ -19,10 +19,11 @@ ARRIVALS = 3
 
 @pages.public_page
 def home(request: HttpRequest) -> HttpResponse:
-    boards = [
+    boards: list[dict[str, Any]] = [
         _highlights(each) | {"latest": highlights.latest(each, ARRIVALS)}
         for each in Benchmark.objects.all()
     ]
+    boards.sort(key=lambda board: not board["basis"].versions)  # Those without gold come last
     return render(request, "public/home.html", {"boards": boards})
 
 

@@ -91,6 +91,12 @@ def test_the_home_page_finds_leaders_where_nobody_has_an_average(client, board):
     assert "Leaders Zero-shot, monolingual · Swahili Kiswahili" in text(client.get("/"))
 
 
+def test_the_home_page_leads_with_the_benchmarks_that_have_gold(client, db):
+    open_board("mevaker-extraction")
+    boards = client.get("/").context["boards"]
+    assert [each["benchmark"].slug for each in boards][:2] == ["mevaker-extraction", "xmind"]
+
+
 def test_the_benchmark_page_gives_its_whole_definition(client, board):
     page, definition = text(client.get("/benchmarks/xmind/")), board.definition
     described = [each.description for each in (*definition.metrics, *definition.settings)]

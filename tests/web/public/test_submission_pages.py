@@ -101,6 +101,17 @@ def test_p_values_are_holm_corrected_over_the_languages(board):
     assert (swahili.verdict, float(swahili.p)) == ("unclear", np.round(raw * len(LANGUAGES), 4))
 
 
+def test_a_lead_that_holds_in_its_table_alone_is_explained(client, board):
+    a, b = enter(board, "A", tracks(0.6, swh=0.6045)), enter(board, "B", tracks(0.6))
+    table = client.get(SWAHILI)
+    assert "significantly ahead" in text(table)
+    assert f'/compare/xmind/?setting={ZERO_SHOT}&amp;language=swh"' in table.text
+    swahili, somali = (client.get(f"{versus(a, b)}&language={code}") for code in ("swh", "som"))
+    assert 'name="language" value="swh"' in swahili.text
+    assert "corrected for 14 languages). Tested alone it is a significant" in text(swahili)
+    assert "Tested alone" not in text(somali)
+
+
 def test_a_comparison_says_what_it_leaves_out_and_what_one_seed_covers(client, board):
     page = text(client.get(versus(enter(board, "Lone", [0.7]), enter(board, "Whole", tracks(0.6)))))
     assert "Lone has fewer than 3 seeds" in page
