@@ -107,7 +107,7 @@ class NewSubmissionSerializer(OriginSerializer, DetailsSerializer, FilesSerializ
     pass
 
 
-class PathsSerializer(OriginSerializer, DetailsSerializer, CellSerializer):
+class PathsSerializer(OriginSerializer, DetailsSerializer, CellSerializer, ReadingSerializer):
     name = optional_text("With it, the details are validated too.", MAX_LENGTHS["name"])
     paths = serializers.ListField(
         child=serializers.CharField(max_length=MAX_PATH_LENGTH, trim_whitespace=False),

@@ -40,6 +40,11 @@ class RunSerializer(WithErrors):
     place = serializers.IntegerField(allow_null=True, help_text="In the queue, from 1.")
     question = serializers.CharField(help_text="`as` or `threshold`, if an answer would help.")
     warnings = sentences("What looks wrong, though the file was taken.")
+    threshold = serializers.FloatField(allow_null=True, help_text="As it was given or answered.")
+
+    def get_fields(self) -> dict[str, Any]:
+        reading = serializers.CharField(source="read_as", help_text="As it was given or answered.")
+        return super().get_fields() | {"as": reading}
 
 
 class FileSerializer(serializers.Serializer[Any]):

@@ -109,6 +109,7 @@ def _add_to(
     if is_answer := bool(reading) and sender.answer(reading, files):
         # An answer is for the files that ask. It would invert a mended file that holds scores.
         sender.fields = {name: value for name, value in fields.items() if name not in reading}
+        click.echo(f"--{next(iter(reading))} goes only to the files that ask for it.", err=True)
     sender.send(files)
     if reading and sender.repeats and not is_answer:
         click.echo(
@@ -152,4 +153,8 @@ def _print(api: Api, submission: results.Json, not_taken: list[str], *, as_json:
     if results.has_faults(submission, not_taken):
         click.echo(results.advice(submission), err=True)
     elif submission["status"] == "valid":
-        click.echo("To have them scored, enter them on that page, or leave out --check.", err=True)
+        click.echo(
+            "To have them scored, enter them on that page, or give "
+            f"--add-to {submission['id']} and leave out --check.",
+            err=True,
+        )

@@ -48,6 +48,16 @@ def place(
     return Cell(setting, language, _choose_seed(definition, parts, seed))
 
 
+def language_doubts(definition: Definition, path: str, taken: str) -> list[str]:
+    """A warning, if the path names another target language too."""
+    phrases = {phrase for part in _parts(path) for phrase in _phrases(part)}
+    return [
+        f"The path names {each.code} too. {taken} was taken, which is nearer to the file."
+        for each in definition.languages
+        if each.code != taken and not each.reference and _mentions(phrases, _names_of(each))
+    ]
+
+
 def seed_doubts(definition: Definition, path: str, taken: int) -> list[str]:
     """A warning, if the path has several numbers that could be its seed."""
     parts = _parts(path)

@@ -17,9 +17,9 @@ _BY_PRODUCT = re.compile(
     | \.(log|err) | \b(slurm-\d+|nohup)\.out
     | (\b|_)(logs?|stdout|stderr|errors?)(\.(txt|out))?
     | (^|/)logs?/(?![^/]*pred)[^/]*\.(txt|out)
-    | \b(metadata|trainer_state|(all|eval|train)_results)\.json
-    | (\b|_)(metrics|summary|loss|losses|stats)\.(json|txt|csv)
-    | (^|/)(done|_?success|finished)
+    | \b(metadata|trainer_state|(all|eval|train)_results)\.(json|txt)
+    | (\b|_)(metrics|summary|loss|losses|stats|emissions)\.(json|txt|csv) | \bloss(es)?\.npy
+    | (^|/)(done|_?success|finished|(cmd|command)(\.txt)?)
     | (^|/)(wandb|mlruns)/(?!.*pred).* | \.wandb
       # Models. Any other .pt or .pkl may hold predictions, and is told that it is never loaded.
     | \.(ckpt|safetensors|onnx|model) | \.index\.json

@@ -138,6 +138,34 @@ def test_an_answer_leaves_a_mended_file_of_scores_alone(site, submit, tmp_path):
     assert "rest.zip/de/seed1.txt fits no track: it names no language of swh," in done.stderr
 
 
+def test_a_command_that_answered_means_the_same_once_a_file_is_mended(site, submit, tmp_path):
+    token = ["--json", "--token", site.add_user("up-arrow")[1]]
+    folder = write(tmp_path, {SWH: entries.from_zero(GOOD), FIN: CUT_SHORT})
+    asked = json.loads(submit(folder, "--name", "Again", *token).stdout)
+    command = [folder, "--add-to", asked["id"], "--as", "ranks", *token]
+    submit(*command)
+    write(folder, {FIN: re.sub(rb"(?<=[\[,])(\d+)", rb"-\1.5", GOOD)})
+    swh, fin = json.loads(submit(*command).stdout)["runs"]
+    assert (swh["as"], fin["as"]) == ("ranks", "")
+    assert fin["metrics"]["auc"] == swh["metrics"]["auc"] > 0.6
+
+
+def test_a_reading_that_was_given_from_the_start_holds_for_a_mended_file(site, submit, tmp_path):
+    common = ["--as", "order", "--json", "--token", site.add_user("orders")[1]]
+    folder = write(tmp_path, {SWH: GOOD, FIN: CUT_SHORT})
+    first = json.loads(submit(folder, "--name", "Orders", *common).stdout)
+    swh, fin = json.loads(
+        submit(write(folder, {FIN: GOOD}), "--add-to", first["id"], *common).stdout
+    )["runs"]
+    assert (fin["as"], fin["metrics"]) == ("order", swh["metrics"])
+
+
+def test_a_checked_file_can_be_read_another_way(site, submit, tmp_path):
+    common = [write(tmp_path, {SWH: GOOD}), "--check", "--token", site.add_user("unsure")[1]]
+    first = json.loads(submit(*common, "--name", "Unsure", "--as", "ranks", "--json").stdout)
+    assert f"{SWH}  --as order" in submit(*common, "--add-to", first["id"], "--as", "order").stdout
+
+
 def test_an_answer_is_for_the_given_files_alone_and_as_they_are_now(site, submit, tmp_path):
     common = ["--json", "--token", site.add_user("two-readings")[1]]
     unclear = entries.from_zero(GOOD)

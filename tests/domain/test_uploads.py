@@ -221,7 +221,7 @@ def test_a_log_beside_a_file_is_passed_over_and_a_lone_one_is_read(ranking, part
         *("__pycache__/p.cpython-311.pyc", "notes.docx", "slides.pptx", "table.tex"),
         *("wandb/run-1/files/wandb-summary.json", "wandb/run-1/files/media/table.json", "DONE"),
         *("run-ab12.wandb", "mlruns/0/a/metrics/auc", "model.safetensors.index.json", "loss.csv"),
-        *("summary.json", "test_results.json", "history.json"),
+        *("summary.json", "test_results.json", "history.json", "eval_results.txt", "cmd.txt"),
     ],
 )
 def test_a_by_product_is_no_rival_for_a_cell(ranking, participant, name):
@@ -255,6 +255,15 @@ def test_a_seed_that_is_in_doubt_is_told(ranking, participant, name, fields, see
     files = {f"{ZERO_SHOT}/swh/{name}": GOOD}
     run = builders.submit(participant, ranking, files, fields=fields).runs.get()
     assert (run.seed, f"so {seed} was taken" in "".join(run.warnings)) == (seed, warned)
+
+
+def test_a_path_with_two_target_languages_gets_a_warning(ranking, participant):
+    files = {"zs_mono/swh/pred_fin.txt": GOOD, "zs_mono/eng-kat.txt": GOOD}
+    runs = builders.submit(participant, ranking, files).runs.all()
+    assert {run.track.language: run.warnings for run in runs} == {
+        "fin": ["The path names swh too. fin was taken, which is nearer to the file."],
+        "kat": [],
+    }
 
 
 def test_a_language_may_be_given_by_its_name(ranking, participant):

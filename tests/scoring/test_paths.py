@@ -54,6 +54,7 @@ ZM, ZB, FM, FB = (setting.slug for setting in XMIND.settings)
         ("zs_mono/swh_43/gpt-4.txt", (ZM, "swh", 43)),
         ("2024/zs_mono/swh/naml_42.txt", (ZM, "swh", 42)),
         ("zs_mono/swh_xlmr_512/naml_42.txt", (ZM, "swh", 42)),
+        ("zs_mono/swh/rs42_bs64.txt", (ZM, "swh", 42)),
         ("fin_0-shot_mono.txt", (ZM, "fin", 1)),
         ("zs_mono/swh/bi_lstm_seed2.txt", (ZM, "swh", 2)),
         ("zs/mono/swh/BiEncoder.txt", (ZM, "swh", 1)),

@@ -37,7 +37,7 @@ def table(submission: Json, metrics: list[Json]) -> str:
     main = [metric for metric in metrics if not metric["variant"]]
     runs = submission["runs"]
     if submission["check_only"]:
-        rows = [[*RUN_COLUMNS, "File"], *([*_run_columns(run), run["path"]] for run in runs)]
+        rows = [[*RUN_COLUMNS, "File"], *([*_run_columns(run), _file(run)] for run in runs)]
     elif len(runs) <= MOST_RUNS_IN_FULL:
         titles = [metric["title"] for metric in main] if any(r["metrics"] for r in runs) else []
         rows = [[*RUN_COLUMNS, *titles]]
@@ -101,6 +101,11 @@ def _is_fault(error: str) -> bool:
 
 def _run_columns(run: Json) -> list[str]:
     return [run["setting"], run["language"], str(run["seed"]), run["status"]]
+
+
+def _file(run: Json) -> str:
+    given = [f"--{name} {run[name]}" for name in ("as", "threshold") if run[name] not in ("", None)]
+    return "  ".join([run["path"], *given])
 
 
 def _cell(run: Json) -> str:

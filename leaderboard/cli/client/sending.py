@@ -131,16 +131,20 @@ class Sender:
                 self.errors += refusal.problems
 
     def answer(self, reading: dict[str, Any], files: list[LocalFile]) -> bool:
-        """Whether any of these files waits for this reading. Unchanged ones go on at once."""
+        """Whether the reading is an answer: some of these files ask, or some have had it as one.
+
+        Unchanged files that ask go on at once.
+        """
         route = f"submissions/{self.submission}/"
         files, plan = self._plan(files)
         cell_of = {each["path"]: each["cell"] for each in plan["files"]}
         checksums = {cell_of.get(path): file.checksum for file in files for path in file.run_paths}
-        runs = self.api.call("GET", route)["runs"]
-        asking = [run for run in runs if run["question"] in reading and run["cell"] in checksums]
+        runs = [run for run in self.api.call("GET", route)["runs"] if run["cell"] in checksums]
+        asking = [run for run in runs if run["question"] in reading]
         if cells := [run["cell"] for run in asking if run["checksum"] == checksums[run["cell"]]]:
             self.api.call("POST", f"{route}answer/", json=reading | {"cells": cells})
-        return bool(asking)
+        has_it = [reading.items() <= run.items() for run in runs]
+        return bool(asking) or (any(has_it) and not all(has_it))
 
 
 class _Counted(io.FileIO):

@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from leaderboard.models import Benchmark, Track
 from scoring.benchmarks.definition import Definition
-from scoring.benchmarks.paths import Cell, place, seed_doubts, setting_named
+from scoring.benchmarks.paths import Cell, language_doubts, place, seed_doubts, setting_named
 from scoring.benchmarks.seeds import MAX_SEED
 from scoring.errors import Refusal
 from scoring.files import archives, clutter, mistakes
@@ -123,6 +123,7 @@ def _placement(
     likeliest = clutter.likeliest([each.path for each in among])
     first, *rivals = [each for each in among if each.path in likeliest]
     warnings = _overruled(cell, _given_track(definition, delivery) | {"seed": delivery.seed})
+    warnings += language_doubts(definition, first.path, cell.language)
     if delivery.seed is None:
         warnings += seed_doubts(definition, first.path, cell.seed)
     errors = _rivalry(cell, [first, *rivals]) or first.errors

@@ -33,6 +33,8 @@ class RunReport:
     checksum: str = ""
     place: int | None = None
     question: str = ""
+    read_as: str = ""
+    threshold: float | None = None
     errors: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
 
@@ -304,6 +306,8 @@ def _insider_details(run: Run, score: Score | None, first_seed: int) -> dict[str
         "path": run.path,
         "checksum": run.upload.checksum if run.upload else "",
         "question": run.question if run.upload else "",
+        "read_as": run.read_as,
+        "threshold": run.threshold,
         "errors": tuple(errors),
         "warnings": tuple(warnings),
     }

@@ -89,6 +89,8 @@ def _arrived(submission: Submission, delivery: Delivery) -> list[FileReport]:
     def is_settled(run: Run) -> bool:
         if run.status in (Run.Status.REJECTED, Run.Status.FAILED):
             return False
+        if run.status == Run.Status.VALID and _reads_otherwise(delivery, run):
+            return False
         try:
             cell = deliveries.cell_of(submission.benchmark.definition, delivery, run.path)
         except Refusal:
@@ -97,6 +99,11 @@ def _arrived(submission: Submission, delivery: Delivery) -> list[FileReport]:
 
     uploads = submission.uploads.prefetch_related("runs__track")
     return [FileReport.of(each) for each in uploads if all(map(is_settled, each.runs.all()))]
+
+
+def _reads_otherwise(delivery: Delivery, run: Run) -> bool:
+    is_alike = delivery.read_as in ("", run.read_as) and delivery.threshold in (None, run.threshold)
+    return not is_alike
 
 
 def _taken_cells(submission: Submission | None) -> dict[str, Run]:

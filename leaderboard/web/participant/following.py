@@ -134,7 +134,7 @@ def _context(request: UserRequest, submission: Submission) -> dict[str, Any]:
         "report": report,
         "grid": grid_of(report),
         "warnings": warnings_of(report),
-        "refused": [run for run in report.runs if run.errors],
+        "refused": sorted((r for r in report.runs if r.errors), key=lambda r: bool(r.question)),
         "scored": [run for run in report.runs if run.status == Run.Status.SCORED],
         "ended": sum(run.status not in Run.PENDING for run in report.runs),
         "place": min((run.place for run in report.runs if run.place), default=None),

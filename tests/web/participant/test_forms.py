@@ -159,6 +159,13 @@ def test_an_answer_is_for_the_ticked_files_alone(client, ranking, participant):
     drain()
     statuses = dict(submission.runs.values_list("track__language", "status"))
     assert statuses == {"fin": "scored", "swh": "rejected"}
+    assert client.get(address).text.count("read as <b>ranks</b>") == 1
+
+
+def test_a_file_to_mend_is_listed_before_those_that_ask(client, ranking, participant):
+    submission = builders.submit(participant, ranking, {SWH: from_zero(GOOD), FIN: CUT_SHORT})
+    refused = client.get(f"/my/submissions/{submission.pk}/").context["refused"]
+    assert [run.language for run in refused] == ["fin", "swh"]
 
 
 def test_a_member_who_entered_with_another_team_is_told_so_in_place_of_the_forms(
