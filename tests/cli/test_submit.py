@@ -118,6 +118,7 @@ def test_a_check_is_answered_and_entered_without_a_new_upload(site, submit, tmp_
     assert "keeps its earlier reading" in entered.stderr
 
 
+@pytest.mark.slow
 def test_another_reading_of_a_scored_file_is_not_passed_over_in_silence(site, submit, tmp_path):
     common = [write(tmp_path, {SWH: GOOD}), "--json", "--token", site.add_user("reader")[1]]
     first = json.loads(submit(*common, "--name", "Read once").stdout)
@@ -126,6 +127,7 @@ def test_another_reading_of_a_scored_file_is_not_passed_over_in_silence(site, su
     assert json.loads(again.stdout)["runs"] == first["runs"]
 
 
+@pytest.mark.slow
 def test_an_answer_leaves_a_mended_file_of_scores_alone(site, submit, tmp_path):
     token = ["--token", site.add_user("answers")[1]]
     stray = {"rest.zip": zipped({"tam_zs_mono.txt": OTHER, "de/seed1.txt": GOOD})}
@@ -150,6 +152,7 @@ def test_a_command_that_answered_means_the_same_once_a_file_is_mended(site, subm
     assert fin["metrics"]["auc"] == swh["metrics"]["auc"] > 0.6
 
 
+@pytest.mark.slow
 def test_a_reading_that_was_given_from_the_start_holds_for_a_mended_file(site, submit, tmp_path):
     common = ["--as", "order", "--json", "--token", site.add_user("orders")[1]]
     folder = write(tmp_path, {SWH: GOOD, FIN: CUT_SHORT})
@@ -160,12 +163,14 @@ def test_a_reading_that_was_given_from_the_start_holds_for_a_mended_file(site, s
     assert (fin["as"], fin["metrics"]) == ("order", swh["metrics"])
 
 
+@pytest.mark.slow
 def test_a_checked_file_can_be_read_another_way(site, submit, tmp_path):
     common = [write(tmp_path, {SWH: GOOD}), "--check", "--token", site.add_user("unsure")[1]]
     first = json.loads(submit(*common, "--name", "Unsure", "--as", "ranks", "--json").stdout)
     assert f"{SWH}  --as order" in submit(*common, "--add-to", first["id"], "--as", "order").stdout
 
 
+@pytest.mark.slow
 def test_an_answer_is_for_the_given_files_alone_and_as_they_are_now(site, submit, tmp_path):
     common = ["--json", "--token", site.add_user("two-readings")[1]]
     unclear = entries.from_zero(GOOD)
@@ -200,6 +205,7 @@ def test_strays_and_rivals_are_named_and_sink_no_other_file(submit, tmp_path):
     assert "README" not in done.stderr
 
 
+@pytest.mark.slow
 def test_an_earlier_uploads_strays_are_not_told_again(site, submit, tmp_path):
     token = ["--token", site.add_user("strays")[1]]
     folder = write(tmp_path / "first", {SWH: GOOD, "old.txt": GOOD})
@@ -243,6 +249,7 @@ def test_a_site_that_is_down_is_named_at_once(submit, tmp_path):
     assert f"Cannot reach {url}" in done.stderr
 
 
+@pytest.mark.slow
 def test_adding_to_a_submission_heeds_every_option(site, submit, tmp_path):
     _, token = site.add_user("adder")
     file = write(tmp_path, {"pred.txt": GOOD}) / "pred.txt"
@@ -258,6 +265,7 @@ def test_adding_to_a_submission_heeds_every_option(site, submit, tmp_path):
     assert added["visibility"] == "anonymous"
 
 
+@pytest.mark.slow
 def test_a_forgotten_option_changes_the_entry_and_makes_no_second(site, submit, tmp_path):
     common = [write(tmp_path, {SWH: GOOD}), "--json", "--token", site.add_user("forgot")[1]]
     first = json.loads(submit(*common, "--name", "Hidden").stdout)
@@ -268,6 +276,7 @@ def test_a_forgotten_option_changes_the_entry_and_makes_no_second(site, submit, 
     assert json.loads(submit(*common, "--name", "Another").stdout)["id"] != first["id"]
 
 
+@pytest.mark.slow
 def test_an_archive_that_is_not_read_is_not_asked_for_its_language(site, submit, tmp_path):
     folder = write(tmp_path, dict.fromkeys(["entry.tar.gz", "entry.tgz", "entry.7z"], b"packed"))
     done = submit(folder, "--name", "Packed", "--token", site.add_user("packer")[1])
@@ -275,6 +284,7 @@ def test_an_archive_that_is_not_read_is_not_asked_for_its_language(site, submit,
     assert "no language" not in done.stderr
 
 
+@pytest.mark.slow
 def test_an_equivalent_command_makes_no_second_entry(site, submit, tmp_path):
     _, token = site.add_user("twice")
     with site.client(token) as client:
@@ -288,6 +298,7 @@ def test_an_equivalent_command_makes_no_second_entry(site, submit, tmp_path):
     assert (other.exit_code, "This submission belongs to Lab" in other.stderr) == (1, True)
 
 
+@pytest.mark.slow
 def test_a_cut_off_zip_is_not_asked_for_its_language(site, submit, tmp_path):
     folder = write(tmp_path, {"entry.zip": zipped({SWH: GOOD, FIN: OTHER})[:-30]})
     done = submit(folder / "entry.zip", "--name", "Cut", "--token", site.add_user("cut")[1])
@@ -295,6 +306,7 @@ def test_a_cut_off_zip_is_not_asked_for_its_language(site, submit, tmp_path):
     assert "no language" not in done.stderr
 
 
+@pytest.mark.slow
 def test_a_changed_file_for_a_scored_cell_is_told_how_to_start_anew(site, submit, tmp_path):
     common = [write(tmp_path, {SWH: GOOD}), "--json", "--token", site.add_user("changer")[1]]
     first = json.loads(submit(*common, "--name", "Changed").stdout)

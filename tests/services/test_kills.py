@@ -29,6 +29,7 @@ def stack(request):
     return stack
 
 
+@pytest.mark.slow
 def test_the_child_the_worker_and_the_whole_site_are_killed_in_turn(stack):
     contest = stack.contest
     victims = {
