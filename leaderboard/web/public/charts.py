@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from leaderboard.domain.results.rankings import Estimate
 
 MARGIN = 0.05  # Of the span, at each end
 LABEL_ROOM = 5  # Per cent of the width that a tick's label needs at an edge
 MOST_TICKS = 6
+SIDE_ROOM = 35  # Per cent of the width that the name of a side of zero needs
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,7 @@ class Tick:
     x: str
     label: str
     zero: bool
-    minor: bool  # Every other one, counted from zero: a narrow chart leaves its label out
+    minor: bool  # Every other one: a narrow chart leaves its label out
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,12 @@ class Axis:
         margin = (high - low) * MARGIN or abs(high) * MARGIN or MARGIN
         return cls(low - margin, high + margin, _ticks(low - margin, high + margin))
 
+    @property
+    def roomy_sides(self) -> tuple[bool, bool]:
+        """Whether there is room for a name below zero, and above it."""
+        zero = _place(0, self.start, self.end)
+        return zero >= SIDE_ROOM, zero <= 100 - SIDE_ROOM
+
     def mark(self, estimate: Estimate | None) -> Mark | None:
         if estimate is None or estimate.mean is None:
             return None
@@ -62,4 +69,6 @@ def _ticks(start: float, end: float) -> list[Tick]:
         if count == 0 or LABEL_ROOM <= x <= 100 - LABEL_ROOM:
             label = f"{count * step:.{decimals * bool(count)}f}".replace("-", "−")
             ticks.append(Tick(f"{x:.1f}%", label, zero=count == 0, minor=count % 2 == 1))
+    if all(tick.minor or tick.zero for tick in ticks):  # Zero alone gives no scale
+        return [replace(tick, minor=not tick.minor) for tick in ticks]
     return ticks

@@ -13,6 +13,7 @@ from leaderboard.models import Benchmark, Submission
 from leaderboard.web.public import pages
 from leaderboard.web.public.charts import Axis
 from scoring import comparison
+from scoring.benchmarks.definition import ALL_LANGUAGES, Definition
 from scoring.errors import Refusal, shown
 
 
@@ -27,6 +28,7 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
     metric, private = pages.chosen_metric(request, metrics), tables.wants_private(request.GET)
     if setting := request.GET.get("setting", ""):
         setting = definition.setting(setting).slug
+    language = _language(definition, request.GET.get("language", ""))
     a, b = (_side(request, benchmark, name) for name in "ab")
     context: dict[str, Any] = {
         "benchmark": benchmark,
@@ -39,11 +41,12 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
         "metrics": metrics,
         "private": private,
         "asked_setting": setting,
+        "asked_language": language,
         "one_seed": comparison.ONE_SEED,
     }
     if a and b and a != b:
         result = comparisons.compare(a, b, metric, setting=setting, private=private)
-        context |= _forest(result, request.GET.get("language", "")) if result else {}
+        context |= _forest(result, language) if result else {}
         # No average has them, so the verdict counts more languages than the average does.
         tested = {each.scope.code for each in result.languages} if result else set()
         context["references"] = [
@@ -59,6 +62,13 @@ def _with_picks_as_sides(request: HttpRequest, picks: list[str]) -> HttpResponse
     for name, pick in zip("ab", picks, strict=False):
         query[name] = pick
     return redirect(f"{request.path}?{query.urlencode()}")
+
+
+def _language(definition: Definition, name: str) -> str:
+    """The code of a language, in any of its spellings, or of an average."""
+    if not name or any(name == code for _, code in definition.tables) or name == ALL_LANGUAGES:
+        return name
+    return definition.language(name).code
 
 
 def _side(request: HttpRequest, benchmark: Benchmark, name: str) -> Submission | None:

@@ -4,7 +4,9 @@ import pytest
 from leaderboard.domain.locks import mark_changed
 from leaderboard.domain.people import teams
 from leaderboard.domain.results import comparisons, evidence
+from leaderboard.domain.results.rankings import Estimate
 from leaderboard.models import Score
+from leaderboard.web.public.charts import Axis
 from scoring import uncertainty
 from tests.support.boards import enter, text, tracks
 from tests.support.xmind import LANGUAGES, OVERVIEW, SWAHILI, ZERO_SHOT
@@ -110,6 +112,26 @@ def test_a_lead_that_holds_in_its_table_alone_is_explained(client, board):
     assert 'name="language" value="swh"' in swahili.text
     assert "corrected for 14 languages). Tested alone it is a significant" in text(swahili)
     assert "Tested alone" not in text(somali)
+
+
+def test_a_comparison_takes_any_spelling_of_a_language_and_drops_none_unsaid(client, board):
+    address = versus(enter(board, "A", tracks(0.7)), enter(board, "B", tracks(0.6)))
+    assert "A is better than B in Swahili" in text(client.get(f"{address}&language=sw"))
+    assert "cannot be compared in “eng”" in text(client.get(f"{address}&language=eng"))
+    assert client.get(f"{address}&language=zz").status_code == 400
+
+
+def test_a_forest_plot_names_only_the_sides_that_it_has(client, board):
+    a, b = enter(board, "A", tracks(0.7)), enter(board, "B", tracks(0.6))
+    for pair, names in [((a, b), (False, True)), ((b, a), (True, False))]:
+        page = text(client.get(versus(*pair)))
+        assert ("← B better" in page, "A better →" in page) == names
+
+
+@pytest.mark.parametrize("reach", [0.011, 0.03, 0.07, 0.16, 0.4])
+def test_a_narrow_axis_keeps_a_label_besides_zero(reach):
+    axis = Axis.covering([Estimate(mean=0, low=-reach, high=reach)], zero=True)
+    assert any(not (tick.minor or tick.zero) for tick in axis.ticks)
 
 
 def test_a_comparison_says_what_it_leaves_out_and_what_one_seed_covers(client, board):
