@@ -30,7 +30,7 @@ def take_live(test_set: TestSet, file: Path) -> None:
     _record_pack(test_set, file)
     if _preview(test_set) and _is_declined(test_set):
         test_sets.discard(by=None, test_set=test_set)
-        raise Refusal("Nothing changed.")
+        raise Refusal("The tables did not switch, since you declined. Nothing changed.")
     _switch(test_set)
     _list_misfits(test_set)
     tracks = counted(test_set.live_tracks.count(), "track")

@@ -1,5 +1,7 @@
 """What an organiser reads about a test set before it goes live."""
 
+from collections.abc import Iterator
+
 from leaderboard.domain.gold.test_sets import live, live_twin, replaced_by, stage_of
 from leaderboard.models import TestSet
 from scoring.errors import counted, listing
@@ -42,16 +44,7 @@ def cautions(test_set: TestSet) -> list[str]:
     if len(replaced := replaced_by(test_set).order_by("version")) > 1:
         found.append(f"It takes the place of several test sets: {listing(map(str, replaced))}.")
     for other in replaced:
-        if _moves_the_split(test_set, other):
-            found.append(
-                f"Its private side is not that of the live {other}: it has other ids, users or "
-                "documents. Items that are private now may count in public scores."
-            )
-        if test_set.items not in (0, other.items) and stage_of(test_set) != "rescored":
-            found.append(
-                f"It has {test_set.items:,} items, and the live {other} has {other.items:,}. "
-                "Runs that were made for that one may not fit."
-            )
+        found += _differences(test_set, other)
     is_revealed = test_set.benchmark.revealed_at is not None
     found += (_cautions_on_final_ranking if is_revealed else _cautions_on_private_share)(test_set)
     if not test_set.private_share and live(test_set.benchmark).filter(private_share__gt=0).exists():
@@ -60,6 +53,25 @@ def cautions(test_set: TestSet) -> list[str]:
             "over any of them."
         )
     return found
+
+
+def _differences(test_set: TestSet, other: TestSet) -> Iterator[str]:
+    if _moves_the_split(test_set, other):
+        yield (
+            f"Its private side is not that of the live {other}: it has other ids, users or "
+            "documents. Items that are private now may count in public scores."
+        )
+    if test_set.ids_checksum == other.ids_checksum:
+        if (other.labels, test_set.labels) == (TestSet.Labels.PUBLIC, TestSet.Labels.HELD_OUT):
+            yield (
+                f"Its labels are declared held out, but the live {other} has the same items with "
+                "public labels. Whoever has those, or a pack's command and its source, has these."
+            )
+    elif test_set.items and stage_of(test_set) != "rescored":
+        differs = f"It has {test_set.items:,} items, and the live {other} has {other.items:,}."
+        if test_set.items == other.items:
+            differs = f"It has other ids than the live {other}."
+        yield f"{differs} Runs that were made for that one may not fit."
 
 
 def _moves_the_split(test_set: TestSet, other: TestSet) -> bool:

@@ -69,6 +69,8 @@ def _ticks(start: float, end: float) -> list[Tick]:
         if count == 0 or LABEL_ROOM <= x <= 100 - LABEL_ROOM:
             label = f"{count * step:.{decimals * bool(count)}f}".replace("-", "−")
             ticks.append(Tick(f"{x:.1f}%", label, zero=count == 0, minor=count % 2 == 1))
+    if len(ticks) > 4 and ticks[0].label.startswith("−"):  # Such labels would run together
+        return [tick for tick in ticks if not tick.minor]
     if all(tick.minor or tick.zero for tick in ticks):  # Zero alone gives no scale
         return [replace(tick, minor=not tick.minor) for tick in ticks]
     return ticks

@@ -107,6 +107,22 @@ def test_the_preview_warns_of_items_that_change_sides(console, column, prefix, i
     assert ("Private side" in page, "Its private side is not that of" in page) == (True, moves)
 
 
+@pytest.mark.parametrize(
+    ("gold", "labels", "warnings"),
+    [
+        (b"id,score\nb,0\na,0.9", "public", [False, False]),
+        (b"id,score\nc,1\nd,0", "held-out", [True, False]),
+        (b"id,score\na,1\nb,0", "held-out", [False, True]),
+    ],
+)
+def test_the_preview_warns_of_other_ids_and_of_labels_that_were_public(
+    console, gold, labels, warnings
+):
+    load_gold(PAIRS, b"id,score\na,1\nb,0", labels="public")
+    page = preview(console, PAIRS, gold, labels=labels)
+    assert ["other ids than the live" in page, "with public labels" in page] == warnings
+
+
 def test_a_language_without_a_private_share_is_told_what_it_loses(console):
     load_gold("xmind", RANKING.gold(), languages=["fin"], private_share=0.5)
     page = preview(console, "xmind", RANKING.gold(), private_share=0)

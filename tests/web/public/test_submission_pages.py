@@ -134,6 +134,11 @@ def test_a_narrow_axis_keeps_a_label_besides_zero(reach):
     assert any(not (tick.minor or tick.zero) for tick in axis.ticks)
 
 
+def test_negative_labels_have_room():
+    axis = Axis.covering([Estimate(mean=-0.024, low=-0.1599, high=0.1118)])
+    assert [tick.label for tick in axis.ticks] == ["−0.10", "0", "0.10"]
+
+
 def test_a_comparison_says_what_it_leaves_out_and_what_one_seed_covers(client, board):
     page = text(client.get(versus(enter(board, "Lone", [0.7]), enter(board, "Whole", tracks(0.6)))))
     assert "Lone has fewer than 3 seeds" in page
