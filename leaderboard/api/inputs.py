@@ -68,7 +68,8 @@ class AnswerSerializer(ReadingSerializer):
     cells = serializers.ListField(
         child=serializers.CharField(),
         required=False,
-        help_text="The `cell` of each run that the answer is for. By default, all that ask.",
+        help_text="The `cell` of each run that the answer is for. By default, all that ask. "
+        "In a check, it may name runs that have had an answer, to correct it.",
     )
 
 

@@ -11,6 +11,7 @@ import click
 from leaderboard.cli.client import results
 from leaderboard.cli.client.api import Api
 from leaderboard.cli.client.files import LocalFile, gather
+from leaderboard.cli.client.readings import Reading
 from leaderboard.cli.client.sending import Sender
 from scoring.kinds import ReadAs
 
@@ -105,24 +106,32 @@ def _add_to(
     api.call("POST", "submissions/plan/", json=fields | {"submission": str(submission)})
     sender = Sender(api, fields, str(submission))
     sender.update_details()
-    reading = {name: value for name, value in fields.items() if name in ("as", "threshold")}
-    if is_answer := bool(reading) and sender.answer(reading, files):
-        # An answer is for the files that ask. It would invert a mended file that holds scores.
-        sender.fields = {name: value for name, value in fields.items() if name not in reading}
-        click.echo(f"--{next(iter(reading))} goes only to the files that ask for it.", err=True)
-    sender.send(files)
-    if reading and sender.repeats and not is_answer:
-        click.echo(
-            f"--{next(iter(reading))} changes nothing for a file that had arrived: it keeps its "
-            "earlier reading. To have it read another way, send it without --add-to.",
-            err=True,
-        )
-    if is_answer and wait:
-        results.wait_for(api, str(submission))
-        sender.answer(reading, files)
+    if values := {name: value for name, value in fields.items() if name in ("as", "threshold")}:
+        _send_with(Reading(values, sender, files), sender, files, wait=wait)
+    else:
+        sender.send(files)
     if not fields["check_only"]:
         _enter_if_check(api, str(submission))
     return sender
+
+
+def _send_with(reading: Reading, sender: Sender, files: list[LocalFile], *, wait: bool) -> None:
+    option = f"--{next(iter(reading.values))}"
+    if reading.is_answer:
+        whom = "had another answer" if reading.corrects else "ask for it"
+        click.echo(f"{option} goes only to the files that {whom}.", err=True)
+        reading.answer()
+        sender.fields = {k: v for k, v in sender.fields.items() if k not in reading.values}
+    sender.send(files)
+    if reading.is_answer and wait:
+        results.wait_for(sender.api, str(sender.submission))
+        reading.answer()
+    elif sender.repeats and reading.is_news and not reading.is_answer:
+        click.echo(
+            f"{option} changes nothing for a file that had arrived: it keeps its "
+            "earlier reading. To have it read another way, send it without --add-to.",
+            err=True,
+        )
 
 
 def _enter_if_check(api: Api, submission: str) -> None:

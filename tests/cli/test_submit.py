@@ -115,7 +115,7 @@ def test_a_check_is_answered_and_entered_without_a_new_upload(site, submit, tmp_
     entered = submit(*answer)
     assert (entered.exit_code, "1 scored: " in entered.stdout) == (0, True)
     assert "Sending" not in entered.stderr
-    assert "keeps its earlier reading" in entered.stderr
+    assert "changes nothing" not in entered.stderr
 
 
 @pytest.mark.slow
@@ -168,6 +168,26 @@ def test_a_checked_file_can_be_read_another_way(site, submit, tmp_path):
     common = [write(tmp_path, {SWH: GOOD}), "--check", "--token", site.add_user("unsure")[1]]
     first = json.loads(submit(*common, "--name", "Unsure", "--as", "ranks", "--json").stdout)
     assert f"{SWH}  --as order" in submit(*common, "--add-to", first["id"], "--as", "order").stdout
+
+
+@pytest.mark.slow
+def test_a_corrected_answer_is_for_the_answered_files_and_outlasts_a_new_zip(
+    site, submit, tmp_path
+):
+    common = [tmp_path / "r.zip", "--check", "--json", "--token", site.add_user("zipper")[1]]
+    files = {SWH: entries.from_zero(GOOD), FIN: GOOD, "tam_zs_mono.txt": CUT_SHORT}
+    write(tmp_path, {"r.zip": zipped(files)})
+    common += ["--add-to", json.loads(submit(*common, "--name", "Zipped").stdout)["id"]]
+
+    def read(*options):
+        return [
+            (r["as"], r["status"]) for r in json.loads(submit(*common, *options).stdout)["runs"]
+        ]
+
+    assert read("--as", "ranks") == [("ranks", "valid"), ("", "rejected"), ("", "valid")]
+    assert read("--as", "order") == [("order", "valid"), ("", "rejected"), ("", "valid")]
+    write(tmp_path, {"r.zip": zipped(files | {"tam_zs_mono.txt": GOOD})})
+    assert read() == [("order", "valid"), ("", "valid"), ("", "valid")]
 
 
 @pytest.mark.slow

@@ -87,7 +87,9 @@ def advice(submission: Json) -> str:
             "need different answers, give one file's path at a time.\n"
             f"To answer, run the command again with {options}"
         )
-    return f"To {'answer' if asked else 'send mended files'}, run this command again with {options}"
+    if asked:
+        return f"To answer, run the command on that file or its folder, with {options}"
+    return f"To send mended files, run the command on them or their folder, with {options}"
 
 
 def has_faults(submission: Json, not_taken: list[str]) -> bool:

@@ -130,21 +130,10 @@ class Sender:
                     raise
                 self.errors += refusal.problems
 
-    def answer(self, reading: dict[str, Any], files: list[LocalFile]) -> bool:
-        """Whether the reading is an answer: some of these files ask, or some have had it as one.
-
-        Unchanged files that ask go on at once.
-        """
-        route = f"submissions/{self.submission}/"
+    def checksums_by_cell(self, files: list[LocalFile]) -> dict[str, str]:
         files, plan = self._plan(files)
-        cell_of = {each["path"]: each["cell"] for each in plan["files"]}
-        checksums = {cell_of.get(path): file.checksum for file in files for path in file.run_paths}
-        runs = [run for run in self.api.call("GET", route)["runs"] if run["cell"] in checksums]
-        asking = [run for run in runs if run["question"] in reading]
-        if cells := [run["cell"] for run in asking if run["checksum"] == checksums[run["cell"]]]:
-            self.api.call("POST", f"{route}answer/", json=reading | {"cells": cells})
-        has_it = [reading.items() <= run.items() for run in runs]
-        return bool(asking) or (any(has_it) and not all(has_it))
+        checksums = {path: file.checksum for file in files for path in file.run_paths}
+        return {each["cell"]: checksums.get(each["path"], "") for each in plan["files"]}
 
 
 class _Counted(io.FileIO):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from django.db.models import Q
 from django.utils import timezone
 
 from leaderboard.domain import disclosure
@@ -19,24 +20,37 @@ def answer(
     threshold: float | None = None,
     cells: Collection[str] | None = None,
 ) -> None:
-    """Say how to read the files that were ambiguous: all of them, or those in these cells."""
+    """Say how to read the files that were ambiguous: all of them, or those in these cells.
+
+    In a check, naming a cell also corrects the reading that it was given before.
+    """
     deliveries.require_reading(read_as, threshold)
     with locked(submission.benchmark_id):
         submission = Submission.objects.get(pk=submission.pk)
         uploads.admit(by, submission, timezone.now())
-        asking = submission.runs.filter(status=Run.Status.REJECTED, upload__isnull=False)
+        stored = submission.runs.filter(upload__isnull=False).exclude(status__in=Run.BINDING)
         if cells is not None:
-            chosen = [run.pk for run in asking.select_related("track") if run.cell in cells]
-            asking = asking.filter(pk__in=chosen)
+            chosen = [run.pk for run in stored.select_related("track") if run.cell in cells]
+            stored = stored.filter(pk__in=chosen)
+        stored = stored.exclude(crc32=None)  # Rejected unread, as one of two for a cell is
+        corrects = submission.check_only and cells is not None
         answered: list[Run] = []
         if read_as:
-            answered += asking.filter(question="as")
-            asking.filter(question="as").update(read_as=read_as)
+            asking = stored.filter(Q(question="as") | (~Q(read_as="") if corrects else Q()))
+            answered += asking
+            asking.update(read_as=read_as)
         if threshold is not None:
-            answered += asking.filter(question="threshold")
-            asking.filter(question="threshold").update(threshold=threshold)
+            given = Q(threshold__isnull=False) if corrects else Q()
+            asking = stored.filter(Q(question="threshold") | given)
+            answered += [run for run in asking if run not in answered]
+            asking.update(threshold=threshold)
         if not answered:
-            raise Refusal("No file of this submission waits for that answer.")
+            raise Refusal(
+                "No file of this submission waits for that answer."
+                + " To correct an earlier one, name its cells." * submission.check_only
+            )
+        corrected = [run.pk for run in answered if run.status == Run.Status.VALID]
+        Run.objects.filter(pk__in=corrected).update(warnings=[])  # They were of the old reading
         uploads.enqueue(by, submission, answered)
 
 

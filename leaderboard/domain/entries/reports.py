@@ -134,6 +134,16 @@ class SubmissionReport:
         asked = dict.fromkeys(run.question for run in self.runs if run.question)
         return {each: [run for run in self.runs if run.question == each] for each in asked}
 
+    @property
+    def answers(self) -> dict[str, list[RunReport]]:
+        """The runs of a check that have had each answer, which can still be corrected."""
+        ended = [run for run in self.runs if self.check_only and run.checksum and not run.question]
+        given = {
+            "as": [run for run in ended if run.read_as],
+            "threshold": [run for run in ended if run.threshold is not None],
+        }
+        return {question: runs for question, runs in given.items() if runs}
+
 
 def report(submission: Submission, *, insider: bool) -> SubmissionReport:
     """For a submission from `disclosure.visible_submissions`, with `disclosure.is_insider`."""

@@ -187,7 +187,7 @@ def _run(
         upload=uploads[placement.candidate.incoming],
         member=placement.candidate.member,
         path=placement.candidate.path,
-        crc32=placement.candidate.crc32,
+        crc32=None if placement.errors else placement.candidate.crc32,
         read_as=delivery.read_as,
         threshold=delivery.threshold,
         status=Run.Status.REJECTED if placement.errors else Run.Status.QUEUED,
@@ -203,6 +203,8 @@ def _make_room(submission: Submission, wanted: list[Run]) -> tuple[list[Run], li
     for run in wanted:
         old = taken.get((run.track_id, run.seed))
         if old is None or old.status not in Run.BINDING:
+            if old and old.status == Run.Status.VALID and _repeats(run, old):
+                _inherit_reading(run, old)
             new.append(run)
             replaced += [old.pk] if old else []
         elif not _repeats(run, old):
@@ -219,3 +221,9 @@ def _repeats(run: Run, old: Run) -> bool:
     readings = {run.read_as, old.read_as} - {""}
     thresholds = {run.threshold, old.threshold} - {None}
     return run.crc32 == old.crc32 and len(readings) < 2 and len(thresholds) < 2
+
+
+def _inherit_reading(run: Run, old: Run) -> None:
+    """A checked file keeps its answer when it comes again, under any path or in another zip."""
+    run.read_as = run.read_as or old.read_as
+    run.threshold = old.threshold if run.threshold is None else run.threshold

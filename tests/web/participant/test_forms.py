@@ -7,6 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from leaderboard.cli.client import results
+from leaderboard.domain.entries import uploads
 from leaderboard.domain.people import teams
 from leaderboard.models import Submission
 from tests.support import builders
@@ -183,3 +184,30 @@ def test_a_member_who_entered_with_another_team_is_told_so_in_place_of_the_forms
     assert offered() == [False, False, True]
     client.force_login(rival)
     assert offered() == [True, True, False]
+
+
+@pytest.mark.parametrize(("is_check", "read_as"), [(True, "order"), (False, "ranks")])
+def test_an_answer_can_be_corrected_until_it_is_scored(
+    client, ranking, participant, is_check, read_as
+):
+    entry = builders.submit(participant, ranking, {SWH: from_zero(GOOD)}, check_only=is_check)
+    address = f"/my/submissions/{entry.pk}/"
+    for answer in ("ranks", "order"):
+        client.post(f"{address}answer/", {"as": answer, "cell": f"{ZERO_SHOT}/swh/1"})
+        drain()
+    assert ("Correct an answer" in client.get(address).text) == is_check
+    again = builders.delivery({"swh_zs_mono.txt": from_zero(GOOD)})
+    uploads.add_files(by=participant, submission=entry, delivery=again)
+    drain()
+    run = entry.runs.get()
+    assert (run.read_as, run.status) == (read_as, "valid" if is_check else "scored")
+
+
+def test_a_correction_does_not_pick_one_of_two_files_for_a_cell(client, ranking, participant):
+    files = {SWH: GOOD, "swh_zs_mono.txt": from_zero(GOOD)}
+    check = builders.submit(
+        participant, ranking, files, check_only=True, fields={"read_as": "ranks"}
+    )
+    answer = {"as": "order", "cell": f"{ZERO_SHOT}/swh/1"}
+    client.post(f"/my/submissions/{check.pk}/answer/", answer)
+    assert check.runs.get().status == "rejected"
