@@ -106,29 +106,36 @@ def _add_to(
     api.call("POST", "submissions/plan/", json=fields | {"submission": str(submission)})
     sender = Sender(api, fields, str(submission))
     sender.update_details()
-    if values := {name: value for name, value in fields.items() if name in ("as", "threshold")}:
-        _send_with(Reading(values, sender, files), sender, files, wait=wait)
+    values = {name: value for name, value in fields.items() if name in ("as", "threshold")}
+    reading = Reading(values, sender, files) if values else None
+    if reading:
+        _send_with(reading, sender, files, wait=wait)
     else:
         sender.send(files)
-    if not fields["check_only"]:
+    if reading and reading.needs_a_look:
+        click.echo(
+            "This stays a check, so that you can see below how each file is read. To change one, "
+            f"give its path alone. To enter them, leave out --check and {reading.option}.",
+            err=True,
+        )
+    elif not fields["check_only"]:
         _enter_if_check(api, str(submission))
     return sender
 
 
 def _send_with(reading: Reading, sender: Sender, files: list[LocalFile], *, wait: bool) -> None:
-    option = f"--{next(iter(reading.values))}"
     if reading.is_answer:
         whom = "had another answer" if reading.corrects else "ask for it"
-        click.echo(f"{option} goes only to the files that {whom}.", err=True)
+        click.echo(f"{reading.option} goes only to the files that {whom}.", err=True)
         reading.answer()
         sender.fields = {k: v for k, v in sender.fields.items() if k not in reading.values}
     sender.send(files)
-    if reading.is_answer and wait:
+    if reading.corrects or (reading.is_answer and wait):
         results.wait_for(sender.api, str(sender.submission))
         reading.answer()
     elif sender.repeats and reading.is_news and not reading.is_answer:
         click.echo(
-            f"{option} changes nothing for a file that had arrived: it keeps its "
+            f"{reading.option} changes nothing for a file that had arrived: it keeps its "
             "earlier reading. To have it read another way, send it without --add-to.",
             err=True,
         )

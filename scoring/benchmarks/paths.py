@@ -9,10 +9,14 @@ from scoring.benchmarks import seeds, track_name
 from scoring.benchmarks.definition import Definition, Language, Setting
 from scoring.errors import Refusal, listing
 
+ABOUT_THE_PATH = "The path"  # How a warning starts that holds however the file is read
+
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 _ENDINGS = re.compile(r"(\.[a-z]{3,5}|\.gz)+$", re.IGNORECASE)
 _MAX_WORDS_IN_A_NAME = 6
 _MAX_DEPTH = 12
+_SEED_FOLDER = re.compile(r"[0-9]{1,4}")  # Longer ones tend to be dates or the ids of jobs
+_NO_MODEL = re.compile(r"(pred|prediction|out|output|score|rank|result|submission)s?|")
 
 
 @dataclass(frozen=True, order=True)
@@ -52,7 +56,7 @@ def language_doubts(definition: Definition, path: str, taken: str) -> list[str]:
     """A warning, if the path names another target language too."""
     phrases = {phrase for part in _parts(path) for phrase in _phrases(part)}
     return [
-        f"The path names {each.code} too. {taken} was taken, which is nearer to the file."
+        f"{ABOUT_THE_PATH} names {each.code} too. {taken} was taken, which is nearer to the file."
         for each in definition.languages
         if each.code != taken and not each.reference and _mentions(phrases, _names_of(each))
     ]
@@ -66,8 +70,8 @@ def seed_doubts(definition: Definition, path: str, taken: int) -> list[str]:
     if len(numbers) < 2 or _named_seed(parts, loose) is not None:
         return []
     return [
-        f"The path has the numbers {listing(sorted(numbers))}, and calls none a seed, so "
-        f"{taken} was taken. To leave no doubt, name it, as in seed{taken}.txt."
+        f"{ABOUT_THE_PATH} has the numbers {listing(sorted(numbers))}, and calls none a seed, "
+        f"so {taken} was taken. To leave no doubt, name it, as in seed{taken}.txt."
     ]
 
 
@@ -227,7 +231,8 @@ def _choose_seed(definition: Definition, parts: list[str], given: int | None) ->
     # A number among other words, as in `gpt-4.txt`, yields to a folder such as `swh/42/`,
     # and to a seed that was given.
     near = parts[: parts.index(on_track[0]) + 1] if on_track else parts[:2]
-    plain = [part for part in loose if part in near and _says_only_its_cell(definition, part)]
+    plain = [part for part in loose[:1] if _says_only_its_cell(definition, part)]
+    plain += [part for part in near[1:] if part in loose and _SEED_FOLDER.fullmatch(part)]
     rest = [
         p for p in loose if given is None or p in on_track or _says_only_its_cell(definition, p)
     ]
@@ -260,7 +265,7 @@ def _names_track(definition: Definition, part: str) -> bool:
 
 def _says_only_its_cell(definition: Definition, part: str) -> bool:
     [rest] = _remainders(definition, [part])
-    return not rest or bool(definition.find_language(rest))
+    return bool(_NO_MODEL.fullmatch(rest) or definition.find_language(rest))
 
 
 def _names_of(language: Language) -> tuple[str, ...]:

@@ -18,7 +18,9 @@ _BY_PRODUCT = re.compile(
     | (\b|_)(logs?|stdout|stderr|errors?)(\.(txt|out))?
     | (^|/)logs?/(?![^/]*pred)[^/]*\.(txt|out)
     | \b(metadata|trainer_state|(all|eval|train)_results)\.(json|txt)
-    | (\b|_)(metrics|summary|loss|losses|stats|emissions)\.(json|txt|csv) | \bloss(es)?\.npy
+    | (\b|_)metrics\.(json|txt|csv)
+    | (^|/)((train|val|eval|run|wandb)[-_])?
+      (summary|loss|losses|stats|emissions)\.(json|txt|csv|npy)
     | (^|/)(done|_?success|finished|(cmd|command)(\.txt)?)
     | (^|/)(wandb|mlruns)/(?!.*pred).* | \.wandb
       # Models. Any other .pt or .pkl may hold predictions, and is told that it is never loaded.
@@ -30,7 +32,10 @@ _BY_PRODUCT = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # As often a run's own scores as its predictions.
-_REPORT = re.compile(r"(\b|_)(results?|report|history)\.json$", re.IGNORECASE)
+_REPORT = re.compile(
+    r"(^|/)((train|val|dev|test|predict|classification)_)?(results?|report|history)\.json$",
+    re.IGNORECASE,
+)
 
 
 def is_junk(member: str) -> bool:

@@ -191,6 +191,26 @@ def test_a_corrected_answer_is_for_the_answered_files_and_outlasts_a_new_zip(
 
 
 @pytest.mark.slow
+def test_a_check_is_not_entered_by_the_command_that_reads_it_anew(site, submit, tmp_path):
+    folder, token = write(tmp_path, {SWH: GOOD, FIN: GOOD}), site.add_user("looks")[1]
+    common = ["--json", "--token", token]
+    common += [
+        "--add-to",
+        json.loads(submit(folder, "--name", "Look", "--check", *common).stdout)["id"],
+    ]
+
+    def read(path, *options):
+        shown = json.loads(submit(path, *common, *options).stdout)
+        return shown["status"], [run["as"] for run in shown["runs"]]
+
+    assert read(folder, "--as", "scores") == ("valid", ["scores", "scores"])
+    assert read(folder / SWH, "--as", "ranks") == ("valid", ["ranks", "scores"])
+    assert read(folder, "--as", "ranks") == ("valid", ["ranks", "scores"])
+    assert read(folder / FIN, "--as", "ranks") == ("valid", ["ranks", "ranks"])
+    assert read(folder, "--as", "ranks") == ("scored", ["ranks", "ranks"])
+
+
+@pytest.mark.slow
 def test_an_answer_is_for_the_given_files_alone_and_as_they_are_now(site, submit, tmp_path):
     common = ["--json", "--token", site.add_user("two-readings")[1]]
     unclear = entries.from_zero(GOOD)

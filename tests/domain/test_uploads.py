@@ -234,6 +234,7 @@ def test_a_by_product_is_no_rival_for_a_cell(ranking, participant, name):
     [
         *("logits.txt", "catalog.txt", "best_model.txt", "scores.pt", "logs/predictions.txt"),
         *("wandb/files/predictions.txt", "test_results.json", "gloss.txt"),
+        *("focal_loss.txt", "title_summary.txt"),
     ],
 )
 def test_a_name_that_is_only_like_a_by_products_is_not_passed_over(ranking, participant, name):

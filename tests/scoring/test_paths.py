@@ -51,7 +51,10 @@ ZM, ZB, FM, FB = (setting.slug for setting in XMIND.settings)
         ("zs_mono/fin/lr_0_001_dropout_0.2_7.txt", (ZM, "fin", 7)),
         ("zs_mono/swh/42/xlmr_512_prediction.txt", (ZM, "swh", 42)),
         ("zs_mono/swh/43/llama-3-8b.txt", (ZM, "swh", 43)),
-        ("zs_mono/swh_43/gpt-4.txt", (ZM, "swh", 43)),
+        ("zs_mono/swh_10/nrms_2.txt", (ZM, "swh", 2)),
+        ("zs_mono/swh/100/pred_2.txt", (ZM, "swh", 2)),
+        ("zs_mono/swh/20241201/nrms_2.txt", (ZM, "swh", 2)),
+        ("zs_mono/swh/sd_2/42.txt", (ZM, "swh", 42)),
         ("2024/zs_mono/swh/naml_42.txt", (ZM, "swh", 42)),
         ("zs_mono/swh_xlmr_512/naml_42.txt", (ZM, "swh", 42)),
         ("zs_mono/swh/rs42_bs64.txt", (ZM, "swh", 42)),
@@ -77,7 +80,7 @@ def test_fields_fill_in_only_what_the_path_leaves_out():
 
 @pytest.mark.parametrize(
     ("path", "seed"),
-    [("swh/gpt-4.txt", 9), ("swh/4.txt", 4), ("naml_swh_4.txt", 4), ("4/swh/pred.txt", 4)],
+    [("swh/gpt-4.txt", 9), ("swh/pred_4.txt", 4), ("naml_swh_4.txt", 4), ("4/swh/pred.txt", 4)],
 )
 def test_a_number_among_other_words_overrules_no_given_seed(path, seed):
     assert place(XMIND, path, setting=ZM, seed=9).seed == seed

@@ -10,6 +10,7 @@ class Reading:
 
     def __init__(self, values: Json, sender: Sender, files: list[LocalFile]) -> None:
         self.values, self.api = values, sender.api
+        self.option = f"--{next(iter(values))}"
         self.route = f"submissions/{sender.submission}/"
         self.checksums = sender.checksums_by_cell(files)
         submission = self.api.call("GET", self.route)
@@ -21,6 +22,13 @@ class Reading:
         was_answer = any(has_it) and not all(has_it)
         self.is_answer = is_asked or self.corrects or was_answer
         self.is_news = not all(has_it)
+        # Where it could mean several things for files that were valid, the sender must see which.
+        rereads = any(run["status"] == "valid" and not self._has_it(run) for run in runs)
+        self.needs_a_look = (
+            submission["check_only"]
+            and not is_asked
+            and (any(map(self._has_another, runs)) or (rereads and not self.is_answer))
+        )
 
     def answer(self) -> None:
         """For the files that it is meant for, where the site has them as they are now."""

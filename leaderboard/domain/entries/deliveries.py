@@ -14,7 +14,14 @@ from django.utils import timezone
 
 from leaderboard.models import Benchmark, Track
 from scoring.benchmarks.definition import Definition
-from scoring.benchmarks.paths import Cell, language_doubts, place, seed_doubts, setting_named
+from scoring.benchmarks.paths import (
+    ABOUT_THE_PATH,
+    Cell,
+    language_doubts,
+    place,
+    seed_doubts,
+    setting_named,
+)
 from scoring.benchmarks.seeds import MAX_SEED
 from scoring.errors import Refusal
 from scoring.files import archives, clutter, mistakes
@@ -198,7 +205,7 @@ def _rivalry(cell: Cell, candidates: list[Candidate]) -> list[str]:
 
 def _overruled(cell: Cell, given: dict[str, str | int | None]) -> list[str]:
     return [
-        f"The file's path names the {name} {getattr(cell, name)}, which was taken over {value}."
+        f"{ABOUT_THE_PATH} names the {name} {getattr(cell, name)}, which was taken over {value}."
         for name, value in given.items()
         if value not in ("", None, getattr(cell, name))
     ]

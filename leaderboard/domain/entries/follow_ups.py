@@ -9,6 +9,7 @@ from leaderboard.domain import disclosure
 from leaderboard.domain.entries import deliveries, uploads
 from leaderboard.domain.locks import locked
 from leaderboard.models import Run, Submission, User
+from scoring.benchmarks.paths import ABOUT_THE_PATH
 from scoring.errors import Refusal
 
 
@@ -49,8 +50,9 @@ def answer(
                 "No file of this submission waits for that answer."
                 + " To correct an earlier one, name its cells." * submission.check_only
             )
-        corrected = [run.pk for run in answered if run.status == Run.Status.VALID]
-        Run.objects.filter(pk__in=corrected).update(warnings=[])  # They were of the old reading
+        for run in answered:
+            run.warnings = [each for each in run.warnings if each.startswith(ABOUT_THE_PATH)]
+        Run.objects.bulk_update(answered, ["warnings"])
         uploads.enqueue(by, submission, answered)
 
 

@@ -1,6 +1,7 @@
 """The submission pages as they work without JavaScript."""
 
 import io
+import re
 
 import pytest
 from django.db import connection
@@ -201,6 +202,18 @@ def test_an_answer_can_be_corrected_until_it_is_scored(
     drain()
     run = entry.runs.get()
     assert (run.read_as, run.status) == (read_as, "valid" if is_check else "scored")
+
+
+def test_a_correction_keeps_the_warnings_about_the_path_alone(client, ranking, participant):
+    tied = re.sub(rb"(?<=[\[,])2\b", b"1", GOOD)
+    fields = {"read_as": "ranks", "language": "fin"}
+    check = builders.submit(participant, ranking, {SWH: tied}, check_only=True, fields=fields)
+    assert "ranks have ties" in check.runs.get().warnings[1]
+    answer = {"as": "scores", "cell": f"{ZERO_SHOT}/swh/1"}
+    client.post(f"/my/submissions/{check.pk}/answer/", answer)
+    drain()
+    path, ties = check.runs.get().warnings
+    assert ("taken over fin" in path, "scores have ties" in ties) == (True, True)
 
 
 def test_a_correction_does_not_pick_one_of_two_files_for_a_cell(client, ranking, participant):
