@@ -87,6 +87,12 @@ def _from_order(values: Array, impressions: Impressions, rows: Rows) -> dict[str
     base = 0 if values.min() < 1 else 1
     places: Array = find_places(values, impressions, descending=False)["place"]
     wrong = distinct(owners(impressions.offsets, np.flatnonzero(places - (1 - base) != values)))
+    if len(wrong) > max(np.count_nonzero(impressions.lengths) / 2, 1):  # No slip, but a wrong word
+        raise Refusal(
+            f"{rows.at(rows.sources[wrong].min())}: the file was said to be an order, but this is "
+            f"not an order, and nor are most rows. {_QUESTION}",
+            question="as",
+        )
     rows.blame(
         np.sort(rows.sources[wrong]),
         lambda _: f"this is not an order. List each candidate's index once, counting from {base}.",

@@ -168,6 +168,7 @@ def test_a_checked_file_can_be_read_another_way(site, submit, tmp_path):
     common = [write(tmp_path, {SWH: GOOD}), "--check", "--token", site.add_user("unsure")[1]]
     first = json.loads(submit(*common, "--name", "Unsure", "--as", "ranks", "--json").stdout)
     assert f"{SWH}  --as order" in submit(*common, "--add-to", first["id"], "--as", "order").stdout
+    assert f"{SWH}  --as order" in submit(*common, "--name", "Unsure", "--as", "ranks").stdout
 
 
 @pytest.mark.slow

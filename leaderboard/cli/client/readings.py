@@ -45,7 +45,7 @@ class Reading:
         return [run for run in submission["runs"] if run["cell"] in self.checksums]
 
     def _asks(self, run: Json) -> bool:
-        return run["question"] in self.values
+        return run["question"] in self.values and not self._has_it(run)
 
     def _has_it(self, run: Json) -> bool:
         return all(run[name] == value for name, value in self.values.items())

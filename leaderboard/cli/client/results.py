@@ -84,7 +84,8 @@ def advice(submission: Json) -> str:
     if len(asked) > 1:
         return (
             f"{len(asked)} files ask, and an answer holds for all of them that you give. If they "
-            "need different answers, give one file's path at a time.\n"
+            "need different answers, give one file's path at a time, or answer on the page, which "
+            "also reaches into a zip.\n"
             f"To answer, run the command again with {options}"
         )
     if asked:

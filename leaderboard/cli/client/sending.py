@@ -94,7 +94,10 @@ class Sender:
         return files, plan
 
     def _ask(self, files: list[LocalFile]) -> Any:
-        known = {"submission": self.submission} if self.submission else {}
+        # A command that is only repeated must not undo an answer that was corrected since.
+        known = (
+            {"submission": self.submission} if self.submission else {"as": "", "threshold": None}
+        )
         question = self.fields | known | {"paths": [p for file in files for p in file.run_paths]}
         return self.api.call("POST", "submissions/plan/", json=question)
 

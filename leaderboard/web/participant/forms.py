@@ -116,7 +116,10 @@ class AnswerForm(BenchmarkForm):
         if definition.task.kind == "ranking":
             choices = {"": "Tell from the files"} | READINGS
             self.fields["as"] = forms.ChoiceField(
-                label="The files hold", choices=choices.items(), required=False
+                label="The files hold",
+                choices=choices.items(),
+                required=False,
+                help_text="A choice holds for every file. Leave it if they differ.",
             )
 
     def reading_fields(self) -> list[forms.BoundField]:

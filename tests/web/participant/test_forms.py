@@ -216,6 +216,16 @@ def test_a_correction_keeps_the_warnings_about_the_path_alone(client, ranking, p
     assert ("taken over fin" in path, "scores have ties" in ties) == (True, True)
 
 
+def test_a_file_that_its_answer_does_not_fit_asks_again(client, ranking, participant):
+    entry = builders.submit(participant, ranking, {SWH: re.sub(rb"(?<=[\[,])(\d+)", rb"-\1", GOOD)})
+    address = f"/my/submissions/{entry.pk}/"
+    for answer, asks in [("order", True), ("scores", False)]:
+        client.post(f"{address}answer/", {"as": answer, "cell": f"{ZERO_SHOT}/swh/1"})
+        drain()
+        assert ("needs an answer" in client.get(address).text) == asks
+    assert entry.runs.get().status == "scored"
+
+
 def test_a_correction_does_not_pick_one_of_two_files_for_a_cell(client, ranking, participant):
     files = {SWH: GOOD, "swh_zs_mono.txt": from_zero(GOOD)}
     check = builders.submit(
