@@ -19,9 +19,9 @@ def _subcommand(kit: Kit, method: Method) -> click.Command:
         opened = open_pack(pack)
         with steps() as progress:
             files = run_baseline(kit, method, opened, out, options, progress)
-        click.echo(f"Wrote {counted(len(files), 'file')} to {out}. To enter them:")
+        click.echo(f"Wrote {counted(len(files), 'file')} to {out}.")
+        click.echo("Enter them with this command, and mark the entry as a baseline in the console:")
         click.echo(f"  {_submit_command(method, opened, out)}")
-        click.echo("An organiser can then mark the submission as a baseline, in the console.")
 
     out = out_option("Where to write the entry.")
     options: list[click.Parameter] = [*map(as_click, (_PACK, *method.options)), out]
