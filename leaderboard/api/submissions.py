@@ -73,16 +73,17 @@ class SubmissionViewSet(GenericViewSet[Submission]):
         benchmark = benchmarks.find(fields["benchmark"])
         if "name" in fields:
             sent.details(Details(name="")).validated(benchmark.definition)
+        check_only = fields.get("check_only", False)
         plan = upload_plans.plan(
             by=user,
             benchmark=benchmark,
             paths=fields["paths"],
             delivery=transfers.delivery(request, fields),
             team=teams.find(user, fields.get("team", "")),
-            check_only=fields.get("check_only", False),
+            check_only=check_only,
             submission=self._find(fields["submission"])
             if "submission" in fields
-            else uploads.started_by(user, fields.get("request_key", "")),
+            else uploads.started_by(user, fields.get("request_key", ""), check_only=check_only),
         )
         return Response(outputs.PlanSerializer(plan).data)
 

@@ -152,7 +152,7 @@ def _enter_if_check(api: Api, submission: str) -> None:
 def _request_key(fields: dict[str, Any], files: list[LocalFile]) -> str:
     """The same files, read alike and under one name, are one request, wherever it is made."""
     # Not the team or the track, which can be left out or spelt in several ways to the same effect.
-    essential = [fields.get(key) for key in ("benchmark", "name", "check_only", "as", "threshold")]
+    essential = [fields.get(key) for key in ("benchmark", "name", "as", "threshold")]
     request = [essential, sorted((file.path, file.checksum) for file in files)]
     return hashlib.sha256(json.dumps(request, sort_keys=True).encode()).hexdigest()
 

@@ -60,7 +60,7 @@ class Submission(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["created_by", "request_key"],
+                fields=["created_by", "request_key", "check_only"],
                 condition=~models.Q(request_key=""),
                 name="one_submission_per_request",
             )

@@ -354,3 +354,13 @@ def test_a_changed_file_for_a_scored_cell_is_told_how_to_start_anew(site, submit
     write(tmp_path, {SWH: OTHER})
     again = submit(*common, "--add-to", first["id"])
     assert (again.exit_code, "Without it, they start a new one" in again.stderr) == (1, True)
+
+
+@pytest.mark.slow
+def test_the_files_of_an_entered_check_make_no_second_submission(site, submit, tmp_path):
+    files = [write(tmp_path, {SWH: GOOD}), "--json", "--token", site.add_user("careful")[1]]
+    check = json.loads(submit(*files, "--name", "Once", "--check").stdout)["id"]
+    submit(*files, "--add-to", check)
+    again = submit(*files, "--name", "Once")
+    assert json.loads(again.stdout)["id"] == check
+    assert "Sending" not in again.stderr

@@ -99,6 +99,19 @@ def test_a_check_scores_nothing_until_it_is_entered(ranking, participant):
     assert Standing.objects.get().submission == check
 
 
+@pytest.mark.parametrize("is_key_taken", [False, True])
+def test_an_entered_check_keeps_its_key_if_that_is_free(ranking, participant, is_key_taken):
+    def send(**options):
+        return submit(participant, ranking, {SWH: GOOD}, request_key="k", **options)
+
+    check = send(check_only=True)
+    first = send() if is_key_taken else check
+    follow_ups.enter_check(by=participant, submission=check)
+    assert send() == first
+    assert Submission.objects.filter(check_only=False).count() == 1 + is_key_taken
+    assert send(check_only=True) not in (check, first)
+
+
 def test_a_check_cannot_be_entered_after_the_deadline(ranking, participant):
     check = submit(participant, ranking, {SWH: GOOD}, check_only=True)
     Benchmark.objects.update(closes_at=timezone.now())

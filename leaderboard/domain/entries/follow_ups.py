@@ -65,7 +65,9 @@ def enter_check(*, by: User, submission: Submission) -> None:
             return  # A second click
         if submission.runs.filter(status__in=Run.PENDING).exists():
             raise Refusal("Some files are still being checked. Enter them once that has ended.")
-        submission.check_only, submission.request_key = False, ""
+        submission.check_only = False
+        if uploads.started_by(submission.created_by, submission.request_key, check_only=False):
+            submission.request_key = ""  # It stays with the submission that was made first
         submission.created_at, submission.more_announced_at = timezone.now(), None
         uploads.admit(by, submission, submission.created_at)
         submission.save()

@@ -37,9 +37,9 @@ def create_submission(
     disclosure.require_member(by, team)
 
     def find_or_create() -> Submission:
-        if submission := started_by(by, request_key):
-            if (submission.benchmark, submission.check_only) != (benchmark, check_only):
-                raise Refusal("This request's key belongs to a submission of another kind.")
+        if submission := started_by(by, request_key, check_only=check_only):
+            if submission.benchmark != benchmark:
+                raise Refusal("request_key: It belongs to a submission in another benchmark.")
             return submission
         if check_only:
             quotas.enforce_checks(by)
@@ -78,8 +78,11 @@ def stop_waiting(submission: Submission) -> None:
         runs.settle(submission)
 
 
-def started_by(user: User, request_key: str) -> Submission | None:
-    earlier = Submission.objects.filter(created_by=user, request_key=request_key)
+def started_by(user: User | None, request_key: str, *, check_only: bool) -> Submission | None:
+    """A check and a submission may share a key, since one is tried before the other."""
+    earlier = Submission.objects.filter(
+        created_by=user, request_key=request_key, check_only=check_only
+    )
     return earlier.first() if request_key else None
 
 

@@ -55,7 +55,7 @@ def _create(request: UserRequest, benchmark: Benchmark, form: SubmitForm) -> Sub
     fields = form.cleaned_data
     # A second click makes no second submission, while going back and renaming it does.
     nonce = request.POST.get("nonce")
-    key = hashlib.sha256(ascii([nonce, fields["name"], fields["check_only"]]).encode()).hexdigest()
+    key = hashlib.sha256(ascii([nonce, fields["name"]]).encode()).hexdigest()
     return uploads.create_submission(
         by=request.user,
         benchmark=benchmark,
