@@ -26,6 +26,8 @@ _ID_AND_LIST = re.compile(
 )
 # An id, or a number with a decimal comma, and then a space.
 _SPACED = re.compile(r"\s*(?:[^\s,\d]*+\d[^\s,]*+ +[^\s,]|-?\d+,\d+ +-?\d+,\d)")
+_QUOTED_LIST = re.compile(rf'"(?={_LIST_START})[^"\t]*+"')
+_WRAP = re.compile(r"(?<!\n)\n++ ")
 _BRACKET = re.compile(r"[\[\]()]")
 _DECIMAL = re.compile(r"\s*([-+−]?\d+)(,\d+([eE][-+]?\d+)?)?\s*")
 # A spreadsheet may export every one of its million rows.
@@ -41,6 +43,8 @@ class Dialect:
 
 
 def find_dialect(head: str, source: Source, expect: Expect) -> Dialect:
+    # The lines over which a quoted list is wrapped would pass for rows with spaces between cells.
+    head = _QUOTED_LIST.sub(lambda cell: _WRAP.sub(" ", cell[0]), head)
     lines = [line for line in head.split("\n", 5000)[:5000] if line.strip()][:SAMPLE_ROWS]
     starts = [line for line in lines if not line[0].isspace()] or lines
     bare = sum(_has_bare_list(line) or _lacks_separator(line, expect) for line in starts)
@@ -211,7 +215,7 @@ class _Splitter:
     def _split_quoted(self, line: int, text: str) -> list[str]:
         separator = self.dialect.separator
         if separator == "\n":
-            return [_unquoted(text)]
+            return [_unquoted(self._unwrap(line, text) if text.count('"') % 2 else text)]
         text = text.strip() if separator == " " else text
         taken: list[tuple[int, str]] = []
         lines = chain([text + "\n"], self._continuation(taken, len(text)))

@@ -53,6 +53,8 @@ PADDED = listed([*own, *[""] * (23 - len(own))] for own in SCORES)
 NUMBERED = ",".join(map(str, range(23)))
 ROWS = list(range(30))
 OTHER = [round(1 - chance, 3) for chance in CHANCES]
+WRAPPED = [np.array2string(np.array(own), max_line_width=30) for own in SCORES]
+QUOTED = [f'"{text}"' if "\n" in text else text for text in WRAPPED]  # As pandas quotes.
 
 RANKING = {
     "ranks": mind(RANKS),
@@ -95,6 +97,13 @@ RANKING = {
     "NumPy's floats": lines("{} {}", IMPRESSIONS, [np.array(own, float) for own in RANKS]),
     "NumPy in CSV": lines('{},"{}"', IMPRESSIONS, map(np.array, SCORES), header="id,scores"),
     "NumPy's scalars": lines("{} {}", IMPRESSIONS, [list(np.array(own)) for own in RANKS]),
+    "NumPy in CSV, no header": lines('{},"{}"', IMPRESSIONS, WRAPPED),
+    "NumPy in a series": lines("{},{}", IMPRESSIONS, QUOTED, header=",0"),
+    "NumPy in a column": lines("{}", QUOTED, header="scores"),
+    "NumPy in a column, no header": lines("{}", QUOTED),
+    "NumPy's repr in a column": lines('"{!r}"', map(np.array, SCORES), header="scores"),
+    "NumPy in TSV": lines("{}\t{}", IMPRESSIONS, QUOTED),
+    "NumPy in CSV with semicolons": lines("{};{}", IMPRESSIONS, QUOTED),
     "a column vector": lines("{} {}", IMPRESSIONS, [np.c_[own] for own in SCORES]),
     "tensors": lines("{} tensor({}, device='cuda:0', grad_fn=<Sum1>)", IMPRESSIONS, SCORES),
     "tensors, no ids": lines("tensor({}, dtype=torch.float16)", SCORES),
