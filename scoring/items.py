@@ -49,6 +49,25 @@ def value_columns(table: Table, gold: Ids | None, is_value: Callable[[Cell], obj
     )
 
 
+def doubts(table: Table, column: int, parse: Callable[[Sequence[Cell]], Floats]) -> list[str]:
+    """A column that is named as in gold may be the truth, left beside the predictions.
+
+    Of the others that `parse` reads, one of a like name is refused, and any other is warned of.
+    """
+    if table.header is None or columns.says_prediction(table.names[column]):
+        return []
+    own, known = parse(table.sampled(column)), table.matching(columns.KNOWN)
+    others = {i: parse(table.sampled(i)) for i in table.filled() if i not in known}
+    rivals = [i for i, x in others.items() if np.ptp(x) > 0 and i != column and (x != own).any()]
+    if not rivals:
+        return []
+    table.only([column, *(i for i in rivals if table.names[column] in table.names[i])])
+    return [
+        f"The column {table.titles([column])} was scored, and not {table.titles(rivals)}. If it "
+        "is a copy of the truth, remove it, or name the right column “prediction”."
+    ]
+
+
 def read_items(table: Table, gold: Labels, readers: Sequence[Reader]) -> tuple[list[Floats], Rows]:
     """The values of each reader's column, in the gold's order."""
     values, rows = _read(table, gold.ids, readers, lambda _: None)

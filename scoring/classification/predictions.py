@@ -16,7 +16,7 @@ from scoring.files.cells import Cell, number_fault, parse_number, parse_numbers,
 from scoring.files.matching import Rows
 from scoring.files.source import Source
 from scoring.files.tables import Table
-from scoring.items import Reader, read_items, value_columns, write_items
+from scoring.items import Reader, doubts, read_items, value_columns, write_items
 from scoring.kinds import Options, Predictions
 
 if TYPE_CHECKING:
@@ -47,6 +47,8 @@ def read_table(gold: Gold, table: Table, options: Options) -> Predictions:
         ):
             parse = parse_numbers
         [values], rows = read_items(table, gold.labels, [Reader(found[0], parse, _fault(classes))])
+        if table.matching(LABEL | CLASS | VAGUE | classes.columns).count(found[0]):
+            rows.warnings += doubts(table, found[0], classes.labels)
     return _decide(values, rows, classes, options)
 
 
@@ -63,6 +65,8 @@ def _find_columns(gold: Gold, table: Table, classes: Classes, options: Options) 
     if not (predicted or (soft and options.threshold is not None and not is_pipeline)):
         label = table.find(LABEL | CLASS, () if pair else classes.columns, VAGUE)
         if label is not None and not (pair and label in pair):
+            if soft and options.threshold is None:
+                _ask_unless_derived(table, classes, label, soft)
             return [label]
     found = soft or value_columns(table, gold.labels.ids, lambda x: _is_value(x, classes))
     # A column of other whole numbers, such as documents, is no rival.
@@ -70,6 +74,27 @@ def _find_columns(gold: Gold, table: Table, classes: Classes, options: Options) 
     if pair or (len(found) == 2 and _are_two_classes(table, found)):
         return found
     return [table.only(found)]
+
+
+def _ask_unless_derived(table: Table, classes: Classes, label: int, soft: Sequence[int]) -> None:
+    """Labels that no threshold makes of the probabilities beside them may well be the truth."""
+    labels = classes.labels(table.sampled(label))
+    if table.names[soft[0]] == "score" and parse_number(table.sampled(label)[0]) is None:
+        return  # A pipeline's score belongs to its label.
+    for column in soft:
+        values = parse_numbers([(split_list(x) or [None])[-1] for x in table.sampled(column)])
+        positive, negative = values[labels == 1], values[labels <= 0]
+        if not (len(positive) and len(negative) and 0 <= values.min() < 0.5 and values.max() <= 1):
+            return  # They may be confidences, or no probabilities at all.
+        if positive.min() >= negative.max() or positive.max() <= negative.min():
+            return
+    raise Refusal(
+        f"{table.origin.name}: the column {table.titles([label])} does not follow from "
+        f"{table.titles(soft)}, so it may be a copy of the truth. To have the probabilities "
+        "scored, declare a threshold, such as 0.5. To have the labels scored, name their column "
+        "“prediction”.",
+        question="threshold",
+    )
 
 
 def _has_other_integers(cells: Sequence[Cell], classes: Classes) -> bool:

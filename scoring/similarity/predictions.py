@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,7 +13,7 @@ from scoring.files import columns, reader
 from scoring.files.cells import Cell, number_fault, parse_number
 from scoring.files.source import Source
 from scoring.files.tables import Table
-from scoring.items import Reader, read_items, value_columns, write_items
+from scoring.items import Reader, doubts, read_items, value_columns, write_items
 from scoring.kinds import Options, Predictions
 from scoring.similarity.scores import LABEL, LARGEST, MEASURE, SCORE, expect, is_score, parse_scores
 
@@ -30,10 +30,12 @@ def read_file(gold: Gold, source: Source, options: Options) -> Predictions:
 
 def read_table(gold: Gold, table: Table, options: Options) -> Predictions:
     column = table.find(columns.says_prediction, SCORE | MEASURE)
+    doubted = [] if column is None else doubts(table, column, _fractions)
     if column is None:
         column = table.only(_other_columns(gold, table))
     [scores], rows = read_items(table, gold.labels, [Reader(column, parse_scores, _fault)])
-    return Predictions({"scores": scores}, (*rows.warnings, *_warnings(scores, *gold.task.range)))
+    warnings = (*rows.warnings, *doubted, *_warnings(scores, *gold.task.range))
+    return Predictions({"scores": scores}, warnings)
 
 
 def _other_columns(gold: Gold, table: Table) -> list[int]:
@@ -45,6 +47,12 @@ def _other_columns(gold: Gold, table: Table) -> list[int]:
         return [i for i in found if i in scored]
     is_alone = all(i in labelled or _is_whole(table, i) for i in found)
     return labelled if labelled and is_alone else found
+
+
+def _fractions(cells: Sequence[Cell]) -> Floats:
+    """Whole numbers alone are ids or counts, rather than scores."""
+    scores = parse_scores(cells)
+    return scores if (scores % 1).any() else np.full_like(scores, np.nan)
 
 
 def _is_whole(table: Table, column: int) -> bool:

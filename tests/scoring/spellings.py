@@ -314,6 +314,8 @@ CLASSIFICATION = spelled(SAID) | {
     "npy words": npy(np.array(words("no", "yes"))),
     "named after the class": lines("{},{}", IDS, SAID, header="id,conclusion"),
     "label beside probability": lines("{},{},{}", IDS, CHANCES, SAID, header="id,prob,label"),
+    "label beside confidence": lines("{},{}", SAID, CONFIDENCE, header="label,confidence"),
+    "label beside both": lines("{},{},{}", SAID, OTHER, CHANCES, header="label,prob_0,prob_1"),
     "both predicted": lines("{},{}", CHANCES, SAID, header="pred_score,pred_label"),
     "a pipeline": json.dumps(PIPELINE),
     "a pipeline beside ids": json_lines(records(id=IDS, prediction=PIPELINE)),

@@ -112,6 +112,10 @@ LABELS = {
     "two predictions": (lines("{0},{0}", SAID, header="pred_a,pred_b"), "pred_a.*pred_b"),
     "two unnamed": (lines("{},{},{}", IDS, SAID, examples.LABELS), "column 2.*column 3"),
     "the same name twice": (lines("{0},{0}", SAID, header="label,Label"), "label.*Label"),
+    "the truth beside a model's labels": (
+        lines("{},{},{}", IDS, examples.LABELS, SAID, header="id,label,model_label"),
+        "label.*model_label",
+    ),
     "a repeated key": (
         str(dict(zip(IDS, SAID, strict=True)))[:-1] + ", '007': 7}",
         "007.*conflict",
@@ -130,6 +134,10 @@ SCORED = {
     "a cube": (npy(np.ones((5, 3, 2))), "shape"),
     "uneven columns": (json.dumps({"id": IDS, "score": CHANCES[1:]}), "same rows"),
     "two scores": (lines("{0},{0}", CHANCES, header="score,similarity"), "score.*similarity"),
+    "the truth beside a model's scores": (
+        lines("{},{},{}", IDS, CHANCES[::-1], CHANCES, header="id,score,model_score"),
+        "score.*model_score",
+    ),
     "damaged text": (("id,score\n" + "שלום,0.5\n" * 9).encode() + b"\xd7", "line 11.*damaged"),
 }
 CASES = {
@@ -197,8 +205,14 @@ def test_an_order_lists_each_index_once(scored, impressions):
 
 @pytest.mark.parametrize(
     "content",
-    [table(CHANCES), json.dumps(records(label=["LABEL_1"] * 30, score=CHANCES))],
-    ids=["a column", "a pipeline of one label"],
+    [
+        table(CHANCES),
+        json.dumps(records(label=["LABEL_1"] * 30, score=CHANCES)),
+        lines("{},{},{}", IDS, examples.LABELS, CHANCES, header="id,label,prob"),
+        lines("{},{},{}", IDS, examples.LABELS, CHANCES, header="id,label,score"),
+        json.dumps(records(label=examples.LABELS, probs=[[1 - x, x] for x in CHANCES])),
+    ],
+    ids=["a column", "a pipeline of one label", "truth", "truth and score", "truth and pairs"],
 )
 def test_probabilities_need_a_threshold(scored, sentences, content):
     with pytest.raises(Refusal, match="threshold") as refused:
@@ -207,6 +221,20 @@ def test_probabilities_need_a_threshold(scored, sentences, content):
     strict = scored(sentences, content, threshold=sorted(CHANCES)[-3])
     top = [int(chance >= sorted(CHANCES)[-3]) for chance in CHANCES]
     assert strict.metrics == scored(sentences, table(top)).metrics
+
+
+def test_a_column_named_as_in_gold_beside_an_unknown_one_gives_a_warning(scored, sentences, pairs):
+    for gold, name, values in [(sentences, "label", SAID), (pairs, "score", CHANCES)]:
+
+        def warnings(header, other, gold=gold, values=values):
+            return scored(gold, lines("{},{},{}", IDS, values, other, header=header)).warnings
+
+        [warning] = warnings(f"id,{name},alephbert", values[::-1])
+        assert re.search(f"{name}.* was scored, and not .*alephbert", warning)
+        assert not warnings("id,prediction,alephbert", values[::-1])
+        assert not warnings(f"id,{name},gold", values[::-1])
+        assert not warnings(f"id,{name},{name}_copy", values)
+        assert not warnings(f"id,{name},length", range(30))
 
 
 def test_a_ranking_sent_to_another_kind_of_benchmark_is_named(scored, sentences, pairs):
