@@ -69,6 +69,16 @@ class Overview:
     def columns(self) -> list[Scope]:
         return [*self.averages, *chain(*self.groups.values())]
 
+    @property
+    def fullest(self) -> str:
+        """The code of the average, or while that ranks nobody, of the table that ranks the most."""
+        if self._ranked:
+            return self.lead.language
+        own = [*self.averages, *self.targets]
+        if self.reference and self.reference_key == (self.lead.setting, self.reference.code):
+            own.append(self.reference)
+        return max(own, key=lambda s: sum(s.code in each for each in self._scores.values())).code
+
     def ordered_ids(self, sort: str = "rank") -> list[str]:
         """Ids in the order of the average, and then the partial entries, the fullest first."""
         column, descending = sort.removeprefix("-"), sort.startswith("-")

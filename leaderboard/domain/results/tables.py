@@ -232,7 +232,7 @@ def _select(index: list[dict[str, Any]], query: Query) -> list[dict[str, Any]]:
     for word in _folded(query.search).split():
         index = [e for e in index if word in _folded(f"{e['name']} {e['team'] or ''}")]
     for key, wanted in query.declared.items():
-        index = [e for e in index if _declares(e["declared"].get(key), wanted)]
+        index = [e for e in index if declares(e["declared"].get(key), wanted)]
     if query.best_per_team:
         best: dict[int | str, dict[str, Any]] = {}
         for each in index:
@@ -243,7 +243,7 @@ def _select(index: list[dict[str, Any]], query: Query) -> list[dict[str, Any]]:
     return index
 
 
-def _declares(value: str | float | None, wanted: str) -> bool:
+def declares(value: str | float | None, wanted: str) -> bool:
     if isinstance(value, str):
         return _folded(value) == _folded(wanted)
     try:

@@ -20,6 +20,13 @@ class Filter:
     name: str
     value: str
 
+    @property
+    def menu(self) -> list[tuple[str, bool]]:
+        """The choices, and which is chosen. An address may filter by a value that is none."""
+        menu = [(each, tables.declares(each, self.value)) for each in self.declaration.choices]
+        is_other = bool(self.value) and not any(chosen for _, chosen in menu)
+        return menu + [(self.value, True)] * is_other
+
 
 @pages.public_page
 def table(request: HttpRequest, slug: str, setting: str, language: str) -> HttpResponse:

@@ -131,6 +131,24 @@ def test_a_partial_entry_follows_unranked_and_its_missing_cells_are_no_zeros(cli
         assert min(("Whole", "Partial"), key=page.index) == first
 
 
+def test_the_overview_leads_to_a_table_that_has_rows(client, board):
+    link = '<a href="{}">Intervals, filters and exports'.format
+    enter(board, "Partial", tracks(0.9, ["som"]))
+    assert link(OVERVIEW + "som/") in client.get(OVERVIEW).text
+    enter(board, "Whole", tracks(0.6))
+    assert link(OVERVIEW + "all/") in client.get(OVERVIEW).text
+
+
+@pytest.mark.parametrize(
+    ("asked", "chosen"), [("nothing", "Nothing"), ("a <whim>", "a &lt;whim&gt;")]
+)
+def test_a_filters_menu_shows_what_the_address_filters_by(client, board, asked, chosen):
+    enter(board, "A", 0.7)
+    page = client.get(SWAHILI, {"declared.tuned_on": asked}).text
+    assert page.count(" selected>") == 1
+    assert f'<option value="{chosen}" selected>' in page
+
+
 def test_pages_stay_up_while_standings_lack_a_new_metric(client, board):
     entry = enter(board, "A", tracks(0.6))
     Standing.objects.update(metrics={})
