@@ -5,7 +5,7 @@ from django.core import mail
 
 from leaderboard.demo.generated import GeneratedTestSet
 from leaderboard.domain.entries import quotas, reports
-from leaderboard.domain.gold import switching, test_sets
+from leaderboard.domain.gold import preview, switching, test_sets
 from leaderboard.domain.organising import failures, moves
 from leaderboard.domain.people import teams
 from leaderboard.jobs.runner import work_once
@@ -134,6 +134,18 @@ def test_staging_twice_does_the_work_once(board):
     assert (len(logged("start rescoring")), logged("call switch off")) == (2, [])
     with pytest.raises(Refusal, match="live on all of its tracks already"):
         switching.stage(by=None, test_set=test_set, switch_when_ready=True)
+
+
+def test_a_second_correction_warns_that_it_calls_the_first_off(board):
+    first, second = staged(), read_gold(PAIRS, SHORTER.gold())
+
+    def warned(test_set):
+        return [each for each in preview.cautions(test_set) if "calls it off" in each]
+
+    assert (warned(first), len(warned(second))) == ([], 1)
+    assert str(first) in warned(second)[0]
+    switching.stage(by=None, test_set=second, switch_when_ready=False)
+    assert (len(warned(first)), warned(second)) == (1, [])
 
 
 @pytest.mark.parametrize("how", ["unstaged", "replaced"])

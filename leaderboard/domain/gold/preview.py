@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from leaderboard.domain.gold.test_sets import live, live_twin, replaced_by, stage_of
+from leaderboard.domain.gold.test_sets import live, live_twin, replaced_by, stage_of, staged_rivals
 from leaderboard.models import TestSet
 from scoring.errors import counted, listing
 from scoring.gold import SPLIT_CAPTION
@@ -43,6 +43,8 @@ def cautions(test_set: TestSet) -> list[str]:
         found.append(f"This is the same file, with the same options, as the live {twin}.")
     if len(replaced := replaced_by(test_set).order_by("version")) > 1:
         found.append(f"It takes the place of several test sets: {listing(map(str, replaced))}.")
+    for other in staged_rivals(test_set):
+        found.append(f"A switch to {other} is under way. Going on with this one calls it off.")
     for other in replaced:
         found += _differences(test_set, other)
     is_revealed = test_set.benchmark.revealed_at is not None

@@ -22,8 +22,7 @@ def stage(*, by: User | None, test_set: TestSet, switch_when_ready: bool) -> Non
         test_set.refresh_from_db()
         tracks = Track.objects.filter(pk__in=test_set.tracks.exclude(test_set=test_set))
         _require_stageable(test_set, tracks)
-        rivals = TestSet.objects.filter(staged_tracks__in=tracks).exclude(pk=test_set.pk)
-        for rival in rivals.distinct():
+        for rival in test_sets.staged_rivals(test_set):
             unstage(by=by, test_set=rival)
         if tracks.exclude(next_test_set=test_set).update(next_test_set=test_set):
             test_sets.number(test_set)

@@ -134,6 +134,12 @@ def replaced_by(test_set: TestSet) -> QuerySet[TestSet]:
     return TestSet.objects.filter(pk__in=test_set.tracks.values("test_set")).exclude(pk=test_set.pk)
 
 
+def staged_rivals(test_set: TestSet) -> QuerySet[TestSet]:
+    """The other test sets that await a switch on the tracks which this one would take."""
+    awaited = test_set.tracks.exclude(test_set=test_set).values("next_test_set")
+    return TestSet.objects.filter(pk__in=awaited).exclude(pk=test_set.pk)
+
+
 def live_twin(test_set: TestSet) -> TestSet | None:
     """The test set that serves all of this one's tracks already, from the same file and options."""
     same = ("checksum", "labels", "private_share", "task", "scorer_version")
