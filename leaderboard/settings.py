@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import fields
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -21,6 +22,8 @@ DEBUG = setting("POLYBOARD_DEBUG", flag, False)
 SECRET_KEY = setting("POLYBOARD_SECRET_KEY", service_settings.secret_key, "") or stored_secret(
     DATA_DIR / "secret-key"
 )
+# Browsers share cookies between ports, so a second site on this host would log people out of this.
+SESSION_COOKIE_NAME = "session-" + sha256(SECRET_KEY.encode()).hexdigest()[:8]
 SITE_URL = setting("POLYBOARD_URL", service_settings.origin, "")
 ALLOWED_HOSTS = [
     "localhost",
