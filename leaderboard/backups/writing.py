@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from django.apps import apps
 from django.db import connection, transaction
@@ -18,6 +18,7 @@ from django.utils import timezone
 from leaderboard import disk, storage
 from leaderboard.backups import FILES, FORMAT, MANIFEST, TABLES, rows
 from leaderboard.domain import orphans
+from scoring.errors import Refusal
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Written:
 
 def back_up(target: Path) -> Written:
     """The archive appears whole or not at all, and only its owner can read it."""
+    if target.exists() and target.stat().st_size and not _is_backup(target):
+        raise Refusal(f"{target} exists and is not a backup, so it was kept. Choose another name.")
     with TemporaryDirectory(dir=target.parent, prefix=f".{target.name}.") as folder:
         draft, tables = Path(folder, "archive"), Path(folder, "tables")
         draft.touch(0o600)
@@ -41,6 +44,15 @@ def back_up(target: Path) -> Written:
         draft.replace(target)
     disk.flush(target.parent)
     return written
+
+
+def _is_backup(path: Path) -> bool:
+    try:
+        with ZipFile(path) as archive:
+            names = archive.namelist()
+    except BadZipFile:
+        return False
+    return MANIFEST in names and any(name.startswith(TABLES) for name in names)
 
 
 def _add_files_of_a_snapshot(archive: ZipFile, tables: Path) -> Written:

@@ -88,6 +88,25 @@ def test_a_restored_site_holds_the_same_rows_and_files(ranking, participant, sit
 
 
 @committed
+def test_a_backup_replaces_an_earlier_one_and_no_other_file(tmp_path):
+    (tmp_path / "gold.tsv").write_text("1\t0\n")
+    with ZipFile(tmp_path / "entry.zip", "w") as entry:
+        entry.writestr("manifest.json", "{}")
+    for precious in (tmp_path / "gold.tsv", tmp_path / "entry.zip"):
+        before = precious.read_bytes()
+        with pytest.raises(Refusal, match="is not a backup, so it was kept"):
+            writing.back_up(precious)
+        assert precious.read_bytes() == before
+
+    nightly = tmp_path / "nightly.zip"
+    nightly.touch()  # As mktemp leaves it
+    writing.back_up(nightly)
+    first = nightly.read_bytes()
+    writing.back_up(nightly)
+    assert nightly.read_bytes() != first
+
+
+@committed
 def test_an_upload_during_a_backup_is_not_held_up_and_is_left_out_whole(
     ranking, participant, tmp_path, monkeypatch
 ):
