@@ -84,6 +84,15 @@ def test_a_table_is_sorted_filtered_exported_and_compared_without_javascript(
         assert page.locator(".forest circle").count() == 17
 
 
+def test_a_phone_has_a_way_from_a_table_to_its_comparison(page, live_server, entries):
+    link = page.get_by_role("link", name="Compare two entries")
+    page.goto(live_server.url + SWAHILI)
+    assert not link.is_visible()
+    page.set_viewport_size(PHONE)
+    link.click()
+    assert page.url.endswith("/compare/xmind/?setting=zero-shot-monolingual&language=swh")
+
+
 def test_the_keyboard_searches_and_opens_an_entry_whose_hebrew_runs_right_to_left(
     page, live_server, entries
 ):
