@@ -1,5 +1,10 @@
 """Readies a site for its first visitor, and says how to get in."""
 
+import shlex
+import shutil
+import sysconfig
+from pathlib import Path
+
 import click
 from django.conf import settings
 
@@ -19,9 +24,15 @@ def prepare_real_site() -> str:
     if not TestSet.objects.filter(live_tracks__isnull=False).exists():
         lines += [
             "No benchmark has gold labels yet. Load them in the console, at /console/, or with:",
-            "    polyboard import-gold BENCHMARK FILE",
+            f"    {_program()} import-gold BENCHMARK FILE",
         ]
     return "\n".join(lines)
+
+
+def _program() -> str:
+    """`make run` activates no environment, so the bare name may not be found."""
+    installed = str(Path(sysconfig.get_path("scripts"), "polyboard"))
+    return "polyboard" if shutil.which("polyboard") == installed else shlex.quote(installed)
 
 
 def prepare_demo() -> str:
