@@ -8,7 +8,7 @@ from leaderboard.domain import readiness
 from leaderboard.domain.entries import quotas, reports
 from leaderboard.domain.gold import test_sets
 from leaderboard.domain.organising import moderation
-from leaderboard.models import Flag, Job, LogEntry, TestSet
+from leaderboard.models import Benchmark, Flag, Job, LogEntry, TestSet
 from tests.support.builders import SIMILARITY, drain, submit, upload
 from tests.support.organising import (
     PAIRS,
@@ -79,6 +79,19 @@ def test_a_grant_adds_to_todays_quota(console, entry):
         assert "Grant at least one" in refused.text
     assert left(entry) == (6, 609)
     assert logged("grant quota") == [("organiser", "participant: 2 submissions and 10 runs")]
+
+
+def test_no_quota_is_offered_after_the_reveal(console, entry):
+    pages = [reverse("console-team", args=[PAIRS, entry.team_id])]
+    pages += [reverse("console-submission", args=[entry.pk])]
+
+    def offers():
+        text = "".join(console.get(page).text for page in pages)
+        return ['value="grant"' in text, 'value="refund"' in text]
+
+    assert offers() == [True, True]
+    Benchmark.objects.update(closes_at=hours_from_now(-2), revealed_at=hours_from_now(-1))
+    assert offers() == [False, False]
 
 
 def test_a_score_that_is_too_good_is_flagged_for_organisers_alone(console, entry, rival):
