@@ -2,8 +2,8 @@
 
 import re
 
-# How a by-product that fits no track is named. It is the one such remark that is no fault.
-PASSED_OVER = "was passed over: it fits no track, and looks like no prediction file."
+# The one remark on a file without a run that is no fault.
+PASSED_OVER = "was passed over: its path is that of a log, a config or the like."
 
 _JUNK = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
 _BY_PRODUCT = re.compile(

@@ -214,11 +214,12 @@ def test_a_name_is_text(ranking, participant, name):
 
 def test_a_log_beside_a_file_is_passed_over_and_a_lone_one_is_read(ranking, participant):
     files = {SWH: GOOD, f"{ZERO_SHOT}/swh/train.log": b"epoch 1", "config.yaml": b"lr: 1"}
+    files["logs/fin_zs_mono.txt"] = GOOD
     entry = builders.submit(participant, ranking, {"entry.zip": zipped(files)})
     assert [(run.member, run.status) for run in entry.runs.all()] == [(SWH, "scored")]
-    assert entry.errors == [
-        "entry.zip/config.yaml was passed over: it fits no track, "
-        "and looks like no prediction file."
+    assert sorted(entry.errors) == [
+        f"entry.zip/{name} was passed over: its path is that of a log, a config or the like."
+        for name in ("config.yaml", "logs/fin_zs_mono.txt")
     ]
 
     lone = builders.submit(participant, ranking, {"swh.log": GOOD}, fields={"setting": "zs-mono"})

@@ -101,18 +101,20 @@ def sort(
     cells: dict[Cell, list[Candidate]] = defaultdict(list)
     unplaced: dict[Candidate, Sequence[str]] = {}
     candidates = _candidates(delivery)
-    has_data = not all(clutter.is_by_product(each.path) for each in candidates)
-    for candidate in candidates:
-        is_aside = has_data and clutter.is_by_product(candidate.path)
+    data = [each for each in candidates if not clutter.is_by_product(each.path)] or candidates
+    for candidate in data:
         try:
             cell = cell_of(definition, delivery, candidate.path)
             _require_test_set(tracks[cell.setting, cell.language], candidate)
-            if not is_aside:
-                cells[cell].append(candidate)
+            cells[cell].append(candidate)
         except Refusal as refusal:
-            stray = [f"{candidate.path} {clutter.PASSED_OVER}"]
             own = candidate.errors or mistakes.unread_archive(candidate.path)
-            unplaced[candidate] = stray if is_aside else own or refusal.problems
+            unplaced[candidate] = own or refusal.problems
+    # A by-product is named unless its track has predictions, since it may have been meant as such.
+    filled, taken = {(cell.setting, cell.language) for cell in cells}, set(data)
+    for each in candidates:
+        if each not in taken and _track_of(definition, delivery, each.path) not in filled:
+            unplaced[each] = [f"{each.path} {clutter.PASSED_OVER}"]
     placements = [
         _placement(definition, delivery, tracks[cell.setting, cell.language], cell, candidates)
         for cell, candidates in cells.items()
@@ -122,6 +124,14 @@ def sort(
 
 def cell_of(definition: Definition, delivery: Delivery, path: str) -> Cell:
     return place(definition, path, seed=delivery.seed, **_given_track(definition, delivery))
+
+
+def _track_of(definition: Definition, delivery: Delivery, path: str) -> tuple[str, str] | None:
+    try:
+        cell = cell_of(definition, delivery, path)
+    except Refusal:
+        return None
+    return cell.setting, cell.language
 
 
 def _placement(
