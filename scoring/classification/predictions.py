@@ -22,6 +22,7 @@ from scoring.kinds import Options, Predictions
 if TYPE_CHECKING:
     from scoring.gold import Gold
 
+_FEWEST_ROWS = 10
 _SAYS_SCORE = re.compile("prob|score|conf|logit")
 # What surrounds the class in the name of its column, as in prob_1 or positive_score.
 _AROUND_CLASS = re.compile(r"prob(?:abilities|ability|a|s)?|scores?|logits?|class|pred|^p(?=\d)")
@@ -35,16 +36,15 @@ def read_file(gold: Gold, source: Source, options: Options) -> Predictions:
 def read_table(gold: Gold, table: Table, options: Options) -> Predictions:
     classes = Classes(gold.task)
     found = _find_columns(gold, table, classes, options)
-    score = table.find({"score"}) if set(found) <= set(table.matching(LABEL)) else None
-    if score is not None and (options.threshold is not None or _names_one_class(table, found[0])):
+    score = _labels_own_score(table) if set(found) <= set(table.matching(LABEL)) else None
+    has_threshold = options.threshold is not None
+    if score is not None and (has_threshold or _names_one_class(table, found[0], score)):
         values, rows = _read_pipeline(gold, table, classes, found[0], score, options)
     elif len(found) == 2 or columns.mostly(_is_pair, table.sampled(found[0])):
         values, rows = _read_pairs(gold, table, found)
     else:
         parse = classes.numbers
-        if options.threshold is not None and not all(
-            map(classes.is_label, table.sampled(found[0]))
-        ):
+        if has_threshold and not all(map(classes.is_label, table.sampled(found[0]))):
             parse = parse_numbers
         [values], rows = read_items(table, gold.labels, [Reader(found[0], parse, _fault(classes))])
         if table.matching(LABEL | CLASS | VAGUE | classes.columns).count(found[0]):
@@ -61,19 +61,45 @@ def _find_columns(gold: Gold, table: Table, classes: Classes, options: Options) 
         return [table.only(hard)]
     soft = pair or predicted or table.matching(lambda name: bool(_SAYS_SCORE.search(name)))
     # Beside probabilities, a `label` column may well be a copy of the truth.
-    is_pipeline = [table.names[i] for i in soft] == ["score"]
+    is_pipeline = len(soft) == 1 and soft[0] == _labels_own_score(table)
     if not (predicted or (soft and options.threshold is not None and not is_pipeline)):
         label = table.find(LABEL | CLASS, () if pair else classes.columns, VAGUE)
         if label is not None and not (pair and label in pair):
             if soft and options.threshold is None:
                 _ask_unless_derived(table, classes, label, soft)
             return [label]
+    if len(soft) == 1 and not predicted:
+        _refuse_if_confidences(table, classes, soft[0])
     found = soft or value_columns(table, gold.labels.ids, lambda x: _is_value(x, classes))
     # A column of other whole numbers, such as documents, is no rival.
     found = [i for i in found if not _has_other_integers(table.sampled(i), classes)] or found
     if pair or (len(found) == 2 and _are_two_classes(table, found)):
         return found
     return [table.only(found)]
+
+
+def _labels_own_score(table: Table) -> int | None:
+    """The column that may say how sure the label beside it is, as a pipeline's does."""
+    sure = [i for i in table.matching({"confidence", "conf"}) if _are_confidences(table, i)]
+    score = table.find({"score"})
+    return next(iter(sure), None) if score is None else score
+
+
+def _are_confidences(table: Table, column: int) -> bool:
+    values = parse_numbers(table.sampled(column))
+    return bool(((values >= 0.5) & (values <= 1)).all())
+
+
+def _refuse_if_confidences(table: Table, classes: Classes, column: int) -> None:
+    labels = table.matching(LABEL | CLASS)
+    if not labels or len(table.sample) < _FEWEST_ROWS or not _are_confidences(table, column):
+        return
+    if len(set(classes.labels(table.sampled(labels[0])).tolist())) > 1:
+        raise Refusal(
+            f"{table.origin.name}: {table.titles([column])} is never below 0.5, so it may say how "
+            f"sure {table.titles(labels[:1])} is. If so, name it “confidence”. If it is the "
+            "probability of the positive class, remove the labels."
+        )
 
 
 def _ask_unless_derived(table: Table, classes: Classes, label: int, soft: Sequence[int]) -> None:
@@ -146,10 +172,10 @@ def _read_pairs(gold: Gold, table: Table, found: Sequence[int]) -> tuple[Floats,
     return both[1], rows
 
 
-def _names_one_class(table: Table, column: int) -> bool:
+def _names_one_class(table: Table, column: int, score: int) -> bool:
     """A pipeline that was asked for one label's score says nothing by that label."""
     labels = set(map(text_of, table.sampled(column)))
-    scores = parse_numbers(table.sampled(table.require({"score"})))
+    scores = parse_numbers(table.sampled(score))
     return len(labels) == 1 and parse_number(labels.pop()) is None and bool((scores < 0.5).any())
 
 
@@ -164,8 +190,8 @@ def _read_pipeline(
     are_numbers = all(parse_number(cell) is not None for cell in table.sampled(label))
     if are_numbers and (scores < 0.5).any():
         rows.warnings.append(
-            "The threshold was applied to the “score” column as the probability of the positive "
-            "class, and the “label” column was passed over."
+            f"The threshold was applied to the {table.titles([score])} column as the probability "
+            "of the positive class, and the “label” column was passed over."
         )
         return scores, rows
     if options.threshold is None and len(np.unique(labels)) > 1:
