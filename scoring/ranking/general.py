@@ -15,7 +15,7 @@ from scoring.files.matching import Rows
 from scoring.files.reader import room_for, too_many_rows
 from scoring.files.tables import Block, Table, filled_width, plain
 from scoring.kinds import Labels, Predictions, ReadAs
-from scoring.ranking import names
+from scoring.ranking import companions, names
 from scoring.ranking.impressions import Impressions
 from scoring.ranking.layouts import Layout, find_layout
 from scoring.ranking.lists import Lists, align_candidates, align_lists
@@ -25,7 +25,8 @@ _WORDED_FAULTS = 1000
 
 
 def read_any(gold: Labels, table: Table, read_as: ReadAs | None) -> Predictions:
-    impressions, layout = Impressions(gold), find_layout(gold, table, read_as)
+    impressions = Impressions(gold)
+    layout = companions.with_companion(table, find_layout(gold, table, read_as), impressions)
     if layout.shape == "single" and layout.news is not None and layout.id is None:
         raise Refusal(f"{table.origin.name} names no impressions. Add a column “impression_id”.")
     meaning = _meaning(table, layout, read_as)
@@ -69,7 +70,8 @@ def _refuse_if_ranks(values: Array, impressions: Impressions, table: Table) -> N
 
 def _read_lists(table: Table, layout: Layout, impressions: Impressions) -> Lists:
     if layout.news is not None and impressions.news is None:
-        if layout.values is None or layout.shape == "single":
+        needs_news = layout.values is None or layout.shape == "single"
+        if needs_news or companions.has_sorted_values(table, layout):
             raise Refusal(
                 f"{table.origin.name} names news ids, but this test set has none: its gold is a "
                 "truth file. Give each impression's ranks or scores in candidate order."
@@ -110,6 +112,7 @@ class _Reader:
     def __init__(self, layout: Layout, impressions: Impressions) -> None:
         self.layout, self.articles = layout, impressions.articles
         self.parts: dict[str, list[Array]] = {"lines": [], "lengths": [], "values": [], "news": []}
+        self.indexes: list[Array] = []
         self.ids: list[Ids] = []
         self.faulty: set[int] = set()
         self.faults: dict[int, str] = {}
@@ -125,6 +128,8 @@ class _Reader:
             for row, at in self._first_in_rows(found < 0, offsets):
                 fault = f"“{shown(text_of(news[at]))}” is no candidate's news id. Check the split."
                 self.faults.setdefault(row, fault)
+        if self.layout.indexes is not None:
+            self.indexes.append(self._indexes(block, self.layout.indexes, lengths))
         if self.layout.id is not None:
             self.ids.append(Ids.of(block.column(self.layout.id)))
         for name, part in (
@@ -140,9 +145,18 @@ class _Reader:
         ids = Ids.join(self.ids) if self.ids else None
         rows = Rows(table.origin, whole["lines"], ids, self.layout.role, table.problems)
         news = None if self.layout.news is None else whole["news"]
-        return Lists(
+        lists = Lists(
             rows, whole["lengths"], whole["values"], news, sorted(self.faulty), self.faults
         )
+        if not self.indexes:
+            return lists
+        one_a_row = self.layout.shape == "single"
+        return companions.in_candidate_order(lists, np.hstack(self.indexes), one_a_row=one_a_row)
+
+    def _indexes(self, block: Block, column: int, lengths: Array) -> Array:
+        """One for each value. In a row with too few or too many, none counts."""
+        pairs = zip(self._lists(block, column), lengths, strict=True)
+        return parse_numbers(_flat([own if len(own) == n else [None] * n for own, n in pairs]))
 
     def _first_in_rows(self, bad: Array, offsets: Array) -> list[tuple[int, int]]:
         """Note the rows with a bad entry, and give the first such entry of those to be worded."""

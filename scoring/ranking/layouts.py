@@ -31,6 +31,8 @@ class Layout:
     role: IdRole = "id"
     # What the header says the values are.
     said: ReadAs | None = None
+    # The candidate's index for each value, where the values are in another order.
+    indexes: int | None = None
 
 
 def find_layout(gold: Labels, table: Table, read_as: ReadAs | None) -> Layout:

@@ -11,6 +11,7 @@ from scoring.ranking.places import as_places, count_tied, extremes, find_places
 
 _TOLERATED_TIES = 0.05
 _BATCH = 1 << 16
+_JUDGED, _FEWEST_FALLS = 2000, 50
 _QUESTION = (
     "Say whether the values are ranks (lowest is best), scores (highest is best) or an order "
     "(candidate indexes, best first, as argsort gives)."
@@ -41,6 +42,11 @@ def interpret(
         rows.warnings.append(
             f"The {meaning} have ties in {tied:,} of {counted(count, 'impression')}. AUC gives "
             "a tie no credit, and the other metrics keep tied candidates in the test set's order."
+        )
+    if meaning == "scores" and _always_fall(scores, impressions):
+        rows.warnings.append(
+            "In every impression the scores fall from the first candidate to the last. They were "
+            "read in the test set's order: if you sorted them, give their news ids beside them."
         )
     return Predictions(arrays, tuple(rows.warnings), f"as:{meaning}")
 
@@ -74,6 +80,14 @@ def evident_meaning(
     else:
         why = f"{found}, so they are not ranks of {counted(lengths[row], 'candidate')}."
     return None, (int(rows[row]), why)
+
+
+def _always_fall(scores: Array, impressions: Impressions) -> bool:
+    """Judged by the first candidates, which are far too many for chance."""
+    first = scores[:_JUDGED]
+    within = np.diff(owners(impressions.offsets, np.arange(len(first)))) == 0
+    before, after = first[:-1][within], first[1:][within]
+    return bool(np.count_nonzero(after < before) >= _FEWEST_FALLS and (after <= before).all())
 
 
 def _mean_ranks(values: Array, impressions: Impressions) -> Array:

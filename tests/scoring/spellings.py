@@ -12,6 +12,7 @@ from tests.scoring.examples import (
     IMPRESSIONS,
     LABELS,
     NEWS,
+    ORDERS,
     RANKS,
     SAID,
     SCORES,
@@ -48,6 +49,11 @@ def long_rows():
 
 
 LONG = list(zip(*long_rows(), strict=True))  # Impression, news, score, rank, label.
+FALLING = [sorted(own, reverse=True) for own in SCORES]
+SORTED_LONG = [  # Impression, candidate's index, score.
+    [impression for impression, own in zip(IMPRESSIONS, ORDERS, strict=True) for _ in own],
+    *([member for own in lists for member in own] for lists in (ORDERS, FALLING)),
+]
 NEWS_SCORES = list(map(keyed, NEWS, SCORES))
 PADDED = listed([*own, *[""] * (23 - len(own))] for own in SCORES)
 NUMBERED = ",".join(map(str, range(23)))
@@ -157,6 +163,42 @@ RANKING = {
     "news beside scores": json_lines(
         records(id=IMPRESSIONS, news_ids=[x[::-1] for x in NEWS], scores=[x[::-1] for x in SCORES])
     ),
+    **{
+        f"sorted scores beside {key}": json_lines(
+            records(id=IMPRESSIONS, history=[["N1"]] * 12, scores=FALLING, **{key: lists})
+        )
+        for key, lists in {
+            "predictions": BEST_FIRST,
+            "top_k": BEST_FIRST,
+            "indices": ORDERS,
+            "which": [[index + 1 for index in own] for own in ORDERS],
+        }.items()
+    },
+    "rising scores beside indexes": json_lines(
+        records(scores=[x[::-1] for x in FALLING], idx_sorted=[x[::-1] for x in ORDERS])
+    ),
+    "scores beside their sorted ids": json_lines(records(recs=BEST_FIRST, scores=SCORES)),
+    "scores beside their sorted ids, shuffled": json_lines(
+        records(id=IMPRESSIONS, recs=BEST_FIRST, scores=SCORES)[::-1]
+    ),
+    "scores beside their order": json_lines(records(id=IMPRESSIONS, order=ORDERS, scores=SCORES)),
+    "scores beside their ranks": json_lines(records(id=IMPRESSIONS, ranks=RANKS, scores=SCORES)),
+    "news of any name beside scores": json_lines(
+        records(id=IMPRESSIONS, cands=[x[::-1] for x in NEWS], scores=[x[::-1] for x in SCORES])
+    ),
+    "scores beside labelled news": json_lines(
+        records(shown=[[f"{x}-0" for x in own] for own in NEWS], scores=SCORES)
+    ),
+    "long, sorted, with indexes": lines("{},{},{}", *SORTED_LONG, header="impression,pos,score"),
+    "long, backwards, with indexes": backwards(
+        lines(
+            "{0},{2},{1}",
+            *(LONG[0], LONG[2], [index for own in SCORES for index in range(len(own))]),
+            header="impression,candidate_idx,score",
+        ),
+        1,
+    ),
+    "long, no news, with places": lines("{0},{2},{3}", *LONG, header="impression,score,position"),
     "scores by news": json_lines(records(impression_id=IMPRESSIONS, scores=NEWS_SCORES)),
     "ranks by news": json_lines(records(id=IMPRESSIONS, ranks=list(map(keyed, NEWS, RANKS)))),
     "records of candidates": json_lines(
@@ -334,6 +376,8 @@ PROBABILITIES = spelled(CHANCES) | {
     "npy pairs": npy(np.array([OTHER, CHANCES]).T),
     "probability beside the truth": lines("{},{}", LABELS, CHANCES, header="label,probability"),
     "a pipeline": json.dumps(PIPELINE),
+    "label beside confidence": lines("{},{}", SAID, CONFIDENCE, header="label,confidence"),
+    "confidence in the positive": lines("{},{}", words("no", "yes"), CHANCES, header="label,conf"),
     "a pipeline of one label": json.dumps(records(label=["LABEL_0"] * 30, score=OTHER)),
     "a pipeline of both labels": json.dumps(
         [records(label=["LABEL_0", "LABEL_1"], score=x) for x in zip(OTHER, CHANCES, strict=True)]

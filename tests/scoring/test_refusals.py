@@ -28,7 +28,7 @@ from tests.scoring.examples import (
     workbook,
     zipped,
 )
-from tests.scoring.spellings import LONG, PIPELINE, json_lines, records
+from tests.scoring.spellings import CONFIDENCE, FALLING, LONG, PIPELINE, json_lines, records
 
 
 def changed(values, index, value):
@@ -235,6 +235,34 @@ def test_a_column_named_as_in_gold_beside_an_unknown_one_gives_a_warning(scored,
         assert not warnings(f"id,{name},gold", values[::-1])
         assert not warnings(f"id,{name},{name}_copy", values)
         assert not warnings(f"id,{name},length", range(30))
+
+
+def test_probabilities_that_may_be_the_labels_own_are_refused(scored, sentences):
+    with pytest.raises(Refusal, match="may say how sure"):
+        scored(sentences, lines("{},{}", SAID, CONFIDENCE, header="label,prob"), threshold=0.5)
+
+
+def test_sorted_scores_that_name_no_candidates_give_a_warning(scored, impressions):
+    [warning] = scored(impressions, mind(FALLING)).warnings
+    assert "if you sorted them" in warning
+    assert not scored(impressions, mind(SCORES)).warnings
+
+
+@pytest.mark.parametrize("key", ["ranking", "candidates", "top_k"])
+def test_sorted_scores_need_gold_with_news_ids(scored, gold_of, key):
+    truth = gold_of(examples.RANKING, mind(examples.CLICKS))
+    with pytest.raises(Refusal, match="its gold is a truth file"):
+        scored(truth, json_lines(records(id=IMPRESSIONS, scores=FALLING, **{key: BEST_FIRST})))
+    in_order = json_lines(records(id=IMPRESSIONS, scores=SCORES, **{key: examples.NEWS}))
+    if key != "ranking":
+        assert scored(truth, in_order).metrics == scored(truth, mind(SCORES)).metrics
+
+
+@pytest.mark.parametrize("indexes", [[0, 0], [0], [1, 2]])
+def test_a_wrong_index_beside_sorted_scores_is_refused(scored, impressions, indexes):
+    rows = records(id=IMPRESSIONS, scores=FALLING, indices=changed(ORDERS, 1, indexes))
+    with pytest.raises(Refusal, match=r"line 2.*each candidate's index once, counting from 0"):
+        scored(impressions, json_lines(rows))
 
 
 def test_a_ranking_sent_to_another_kind_of_benchmark_is_named(scored, sentences, pairs):
