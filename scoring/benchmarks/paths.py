@@ -49,7 +49,12 @@ def place(
     language = named_language or language or _lone_language(definition, path)
     settings = _likely_settings(definition, parts, phrases, setting)
     setting = _choose_setting(definition, path, settings, setting, language)
-    return Cell(setting, language, _choose_seed(definition, parts, seed))
+    seed = _choose_seed(definition, parts, seed)
+    return Cell(setting, language, seeds.DEFAULT_SEED if seed is None else seed)
+
+
+def names_seed(definition: Definition, path: str) -> bool:
+    return _choose_seed(definition, _parts(path), None) is not None
 
 
 def language_doubts(definition: Definition, path: str, taken: str) -> list[str]:
@@ -223,7 +228,7 @@ def _choose_setting(
     return fitting[0]
 
 
-def _choose_seed(definition: Definition, parts: list[str], given: int | None) -> int:
+def _choose_seed(definition: Definition, parts: list[str], given: int | None) -> int | None:
     loose = _may_hold_seed(definition, parts)
     on_track = [part for part in parts if _names_track(definition, part)]
     if given is not None and not on_track:
@@ -236,9 +241,14 @@ def _choose_seed(definition: Definition, parts: list[str], given: int | None) ->
     rest = [
         p for p in loose if given is None or p in on_track or _says_only_its_cell(definition, p)
     ]
+    if given is not None:  # So does that of a setting's folder, which may be a few-shot share
+        rest = [
+            p for p in rest if p == parts[0] or p not in on_track or _names_language(definition, p)
+        ]
     bare = seeds.first_alone(map(seeds.called_nothing, plain + rest))
-    found = (_named_seed(parts, loose), bare, given, seeds.DEFAULT_SEED)
-    return next(each for each in found if each is not None)
+    return next(
+        (each for each in (_named_seed(parts, loose), bare, given) if each is not None), None
+    )
 
 
 def _named_seed(parts: list[str], loose: list[str]) -> int | None:
@@ -257,10 +267,13 @@ def _may_hold_seed(definition: Definition, parts: list[str]) -> list[str]:
 
 
 def _names_track(definition: Definition, part: str) -> bool:
-    phrases = _phrases(part)
+    narrowed = len(_settings_in(definition, [_phrases(part)])) < len(definition.settings)
+    return narrowed or _names_language(definition, part)
+
+
+def _names_language(definition: Definition, part: str) -> bool:
     languages = (name for each in definition.languages for name in _names_of(each))
-    narrowed = len(_settings_in(definition, [phrases])) < len(definition.settings)
-    return narrowed or _mentions(phrases, languages) or bool(_tagged_language(definition, [part]))
+    return _mentions(_phrases(part), languages) or bool(_tagged_language(definition, [part]))
 
 
 def _says_only_its_cell(definition: Definition, part: str) -> bool:

@@ -47,6 +47,18 @@ def test_a_mended_zip_fills_the_rejected_cell_and_repeats_nothing(ranking, parti
     assert add(participant, submission, {SWH: GOOD}).runs == after.runs
 
 
+def test_a_mended_file_that_lost_its_seed_is_asked_for_it(ranking, participant):
+    track = {"language": "swh", "setting": ZERO_SHOT}
+    files = {"seed0/p.txt": CUT_SHORT, "seed2/p.txt": CUT_SHORT}
+    submission = submit(participant, ranking, files, fields=track)
+    with pytest.raises(Refusal, match="names no seed, and may be meant for seed 0 or 2"):
+        add(participant, submission, {"p.txt": GOOD}, **track)
+    add(participant, submission, {"p.txt": GOOD}, seed=0, **track)
+    whole = add(participant, submission, {"p.txt": OTHER, "seed2/p.txt": CUT_SHORT}, **track)
+    assert [run.status for run in whole.runs] == ["scored", "scored", "rejected"]
+    assert add(participant, submission, {"p.txt": OTHER}, **track).runs == whole.runs
+
+
 def test_a_scored_run_never_changes(ranking, participant):
     submission = submit(participant, ranking, {SWH: GOOD}, fields={"read_as": "ranks"})
     before = report(submission).runs

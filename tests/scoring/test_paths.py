@@ -80,7 +80,10 @@ def test_fields_fill_in_only_what_the_path_leaves_out():
 
 @pytest.mark.parametrize(
     ("path", "seed"),
-    [("swh/gpt-4.txt", 9), ("swh/pred_4.txt", 4), ("naml_swh_4.txt", 4), ("4/swh/pred.txt", 4)],
+    [
+        *(("swh/gpt-4.txt", 9), ("swh/pred_4.txt", 4), ("naml_swh_4.txt", 4)),
+        *(("4/swh/pred.txt", 4), ("few_shot_bi_50/swh.txt", 9), ("swh_fs_bi_4/pred.txt", 4)),
+    ],
 )
 def test_a_number_among_other_words_overrules_no_given_seed(path, seed):
     assert place(XMIND, path, setting=ZM, seed=9).seed == seed

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
+from scoring.benchmarks.seeds import called_seed
 from scoring.errors import Refusal
 from scoring.files.archives import list_members
 from scoring.files.clutter import is_junk
@@ -32,7 +33,7 @@ class LocalFile:
 def gather(arguments: Sequence[Path]) -> list[LocalFile]:
     """A relative path is sent as typed. An absolute one loses the folders that all share."""
     absolute = [_whole(each).parent for each in arguments if not _is_plain(each)]
-    shared = Path(os.path.commonpath(absolute)) if absolute else Path()
+    shared = _above_seed(Path(os.path.commonpath(absolute))) if absolute else Path()
     files: dict[Path, LocalFile] = {}
     for argument in arguments:
         label = argument if _is_plain(argument) else _whole(argument).relative_to(shared)
@@ -49,6 +50,12 @@ def with_more_folders(file: LocalFile) -> LocalFile:
     parts = _whole(file.source or Path()).parts[1:]
     kept = parts[-(file.path.count("/") + 1 + PARENTS_TRIED) :]
     return replace(file, path=_legible("/".join(kept)))
+
+
+def _above_seed(shared: Path) -> Path:
+    """A folder such as `seed2` stays in the path."""
+    nearest = [shared, *shared.parents][:PARENTS_TRIED]
+    return next((each.parent for each in nearest if called_seed(each.name)), shared)
 
 
 def _is_plain(path: Path) -> bool:

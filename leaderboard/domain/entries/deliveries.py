@@ -18,6 +18,7 @@ from scoring.benchmarks.paths import (
     ABOUT_THE_PATH,
     Cell,
     language_doubts,
+    names_seed,
     place,
     seed_doubts,
     setting_named,
@@ -80,6 +81,7 @@ class Placement:
     rivals: Sequence[Candidate]  # Others that want the same cell
     track: Track
     seed: int
+    is_seed_stated: bool  # By its path or by a field
     errors: Sequence[str]  # If any, the run is rejected unread
     warnings: Sequence[str]
 
@@ -144,7 +146,8 @@ def _placement(
     if delivery.seed is None:
         warnings += seed_doubts(definition, first.path, cell.seed)
     errors = _rivalry(cell, [first, *rivals]) or first.errors
-    return Placement(first, rivals, track, cell.seed, errors, warnings)
+    is_stated = delivery.seed is not None or names_seed(definition, first.path)
+    return Placement(first, rivals, track, cell.seed, is_stated, errors, warnings)
 
 
 def _legible(path: str) -> str:

@@ -161,7 +161,10 @@ def _record(
         for incoming, file in stored.items()
     }
     wanted = [_run(submission, delivery, each, uploads) for each in placements]
-    new, clashes = _make_room(submission, wanted)
+    seedless = [
+        run for run, each in zip(wanted, placements, strict=True) if not each.is_seed_stated
+    ]
+    new, clashes = _make_room(submission, wanted, seedless)
     # Within a batch, the others' request succeeds too, and this is told with their results.
     if len(clashes) == len(wanted) and not delivery.more:
         raise Refusal(*clashes, *errors)
@@ -199,13 +202,31 @@ def _run(
     )
 
 
-def _make_room(submission: Submission, wanted: list[Run]) -> tuple[list[Run], list[str]]:
+def _make_room(
+    submission: Submission, wanted: list[Run], seedless: list[Run]
+) -> tuple[list[Run], list[str]]:
     """Clear the cells that may be refilled. Return the runs that have one, and why others don't."""
     taken = {(run.track_id, run.seed): run for run in submission.runs.all()}
+    sent = {(run.track_id, run.seed) for run in wanted}
+    left_open = [
+        run for cell, run in taken.items() if cell not in sent and run.status not in Run.BINDING
+    ]
     new, clashes, replaced = [], [], []
     for run in wanted:
         old = taken.get((run.track_id, run.seed))
-        if old is None or old.status not in Run.BINDING:
+        # A mended file that is chosen alone has lost the folder which named its seed.
+        open_seeds = sorted(each.seed for each in left_open if each.track_id == run.track_id)
+        if (
+            open_seeds
+            and any(run is each for each in seedless)
+            and not (old and _repeats(run, old))
+        ):
+            clashes.append(
+                f"{run.path} names no seed, and may be meant for seed "
+                f"{' or '.join(map(str, open_seeds))} of {run.track} rather than {run.seed}. "
+                "Give its seed, or send the folder that names it."
+            )
+        elif old is None or old.status not in Run.BINDING:
             if old and old.status == Run.Status.VALID and _repeats(run, old):
                 _inherit_reading(run, old)
             new.append(run)
