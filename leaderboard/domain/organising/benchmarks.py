@@ -1,5 +1,6 @@
 """Installing and updating benchmarks from their definitions."""
 
+import hashlib
 from collections.abc import Iterator
 
 from django.core.exceptions import PermissionDenied
@@ -13,6 +14,10 @@ from leaderboard.models import Benchmark, Job, Run, Standing, Table, Track, User
 from scoring.benchmarks import built_in
 from scoring.benchmarks.definition import Definition, parse_definition
 from scoring.errors import Refusal, counted, listing
+
+
+class Overtaken(Refusal):
+    """An edit of a definition that has been changed since."""
 
 
 def find(slug: str) -> Benchmark:
@@ -41,8 +46,16 @@ def add(*, by: User | None, source: str) -> Benchmark:
         return _define(benchmark.pk, source, built_in=False)
 
 
-def update(*, by: User | None, benchmark: Benchmark, source: str) -> Benchmark:
-    """Redefine a benchmark. A built-in one then stops following releases."""
+def edition(benchmark: Benchmark) -> str:
+    """Changes whenever the definition's text does."""
+    return hashlib.sha256(benchmark.source.encode()).hexdigest()
+
+
+def update(*, by: User | None, benchmark: Benchmark, source: str, based_on: str = "") -> Benchmark:
+    """Redefine a benchmark. A built-in one then stops following releases.
+
+    `based_on` is the edition that was edited, so that nobody undoes a change unawares.
+    """
     disclosure.require_organiser(by, benchmark)
     new = parse_definition(source)
     if new.slug != benchmark.slug:
@@ -57,6 +70,12 @@ def update(*, by: User | None, benchmark: Benchmark, source: str) -> Benchmark:
             if getattr(new, name) != old[name]
         ]
         detail = ", ".join(changed) or "comments or layout"
+        if based_on not in ("", edition(current)):
+            raise Overtaken(
+                "The definition has changed since you opened this page, so nothing was saved. Your "
+                f"text is kept below, and differs from it in: {detail}. Open the Definition tab in "
+                "another window to see it. Saving again replaces it."
+            )
         audit.record(by=by, benchmark=benchmark, action="update definition", detail=detail)
         return _define(benchmark.pk, source, built_in=False)
 

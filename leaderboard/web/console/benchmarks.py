@@ -56,14 +56,21 @@ def add(request: UserRequest) -> HttpResponse:
 @for_organisers_of(Benchmark)
 def definition(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
     form = forms.DefinitionForm(initial={"source": benchmark.source}, **posted(request))
+    edition = request.POST.get("edition") or benchmarks.edition(benchmark)
     if form.is_valid():
         with reported(request, "The definition has been saved.", form):
             source = form.cleaned_data["source"]
             caution = benchmarks.caution(benchmark, parse_definition(source))
-            benchmarks.update(by=request.user, benchmark=benchmark, source=source)
+            try:
+                benchmarks.update(
+                    by=request.user, benchmark=benchmark, source=source, based_on=edition
+                )
+            except benchmarks.Overtaken:
+                edition = benchmarks.edition(benchmark)  # The editor now knows of it
+                raise
             messages.warning(request, caution)  # An empty one is not shown
             return redirect("console-definition", benchmark.slug)
-    return show(request, "definition", benchmark, form=form)
+    return show(request, "definition", benchmark, form=form, edition=edition)
 
 
 @for_organisers_of(Benchmark)

@@ -134,6 +134,22 @@ def test_saving_says_who_leaves_a_wider_average(console, own, participant):
         assert list(ranked(own, "default", "all")) == left
 
 
+def test_an_edit_undoes_no_other_unawares(console, own, organiser):
+    address = reverse("console-definition", args=["own"])
+
+    def save(page, source):
+        edition = re.search('name="edition" value="(.*?)"', page.text)[1]
+        return console.post(address, {"source": source, "edition": edition})
+
+    page, mine = console.get(address), SOURCE.replace('"Own"', '"Mine"')
+    benchmarks.update(by=organiser, benchmark=own, source=SOURCE.replace('"Own"', '"Theirs"'))
+    page = save(save(page, "no TOML"), mine)
+    assert ("changed since you opened" in page.text, "Mine" in page.text) == (True, True)
+    assert "Theirs" in Benchmark.objects.get(slug="own").source
+    save(page, mine)
+    assert Benchmark.objects.get(slug="own").source == mine
+
+
 def test_a_revealed_average_keeps_its_languages(organiser, participant, monkeypatch):
     monkeypatch.setattr(finals, "REVEAL_WAIT", timedelta(0))
     benchmarks.add(by=organiser, source=SOURCE)
