@@ -34,13 +34,24 @@ def set_up() -> None:
 def open_site(*, expected: bool = True) -> None:
     """Set Django up, and create or migrate the database. Models can be imported after this.
 
-    Where a site is `expected`, making a new one is told: the user may be in the wrong folder.
+    Where a site is `expected`, a new or unused one is told: the user may be in the wrong folder.
     """
     set_up()
     with migration_lock():
-        if expected and not is_created():
+        is_new = not is_created()
+        if expected and is_new:
             click.echo(f"Making a new site in {_place()}. {_ELSEWHERE}", err=True)
         migrate()
+    if expected and not is_new and _may_be_stray():
+        click.echo(f"Using the site in {_place()}, which has never run. {_ELSEWHERE}", err=True)
+
+
+def _may_be_stray() -> bool:
+    """Whether only the current folder chose it, and it lacks the owner that `serve` creates."""
+    from leaderboard.models import User
+
+    is_chosen = os.environ.get("POLYBOARD_DATA") or os.environ.get("DATABASE_URL")
+    return not (is_chosen or User.objects.filter(is_superuser=True).exists())
 
 
 def require_site() -> None:

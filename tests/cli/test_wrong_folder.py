@@ -10,3 +10,12 @@ def test_backup_and_status_refuse_and_others_say_that_they_make_one(site):
     assert archive.read_text() == "Yesterday's"
     assert not site.data.exists()
     assert f"Making a new site in {site.data}." in site.run("add-user", "first").stderr
+
+
+def test_a_site_that_only_the_folder_chose_is_named_until_it_has_run(site, monkeypatch):
+    monkeypatch.chdir(site.folder)
+    site.add_user("first")
+    assert not site.run("add-user", "second").stderr
+    site.data.rename(site.folder / "polyboard-data")
+    del site.environment["POLYBOARD_DATA"]
+    assert "polyboard-data, which has never run" in site.run("add-user", "third").stderr
