@@ -87,6 +87,8 @@ def late_entries(benchmark: Benchmark) -> list[Submission]:
         .filter(pk__in=late.values("submission"), withdrawn_at=None)
         .exclude(sanction=Submission.Sanction.DISQUALIFIED)
     )
+    if benchmark.revealed_at:  # A hidden one has missed the final ranking by now
+        entries = entries.filter(sanction="")
     return list(entries.select_related("team").order_by("created_at"))
 
 

@@ -88,3 +88,6 @@ def test_a_close_that_is_moved_back_names_the_entries_that_came_after_it(
     for kind, late in [("hidden", [entry]), ("disqualified", [])]:
         moderation.sanction(by=organiser, submission=entry, kind=kind, reason="Late")
         assert schedule.late_entries(similarity) == late
+    moderation.sanction(by=organiser, submission=entry, kind="hidden", reason="Late")
+    similarity.revealed_at = similarity.closes_at
+    assert schedule.late_entries(similarity) == []
