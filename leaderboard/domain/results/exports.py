@@ -127,6 +127,8 @@ def _caption(ranking: Ranking) -> str:
     if basis.versions:
         sentences.append(f"{basis.version_text}, {basis.labels_text.lower()}.")
     sentences += filter(None, [ranking.heading.share_text])
+    primary = ranking.heading.metrics[0]
+    sentences.append(f"Ranked by {latex.escape(primary.title)}.")
     sentences.append(r"Mean $\pm$ standard deviation over seeds.")
     sentences.append(r"A range spans the ranks that paired tests at 5\% cannot tell apart.")
     if any(row.provisional for row in ranking.rows):

@@ -83,6 +83,7 @@ def test_latex_is_a_booktabs_table_that_marks_provisional_entries(client, board)
     enter(board, "Lone", [0.5])
     table = client.get(SWAHILI, {"format": "latex"}).text
     assert re.findall(r"\\(\w+rule)", table) == ["toprule", "midrule", "bottomrule"]
+    assert "Ranked by AUC." in table
     assert r"1 & 1 & Full & A team & 3 & $0.6000 \pm 0.0010$ &" in table
     assert r"2 &  & Lone$^\dagger$ & A team & 1 & $0.5000$ &" in table
 

@@ -74,7 +74,7 @@ def test_a_comparison_gives_a_verdict_for_each_language(client, board):
     page = text(client.get(versus(a, b)))
     assert "A is better in 2 and B in 1; 11 are too close to call." in page
     assert "Tamil தமிழ் B is better −0.1000" in page
-    assert "First is better than Second On average" in page
+    assert "First is better than Second In the average" in page
     in_tamil = text(client.get(f"{versus(a, b)}&language=tam"))
     assert "Second is better than First in Tamil" in in_tamil
 
