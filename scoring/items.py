@@ -59,18 +59,27 @@ def doubts(table: Table, column: int, parse: Callable[[Sequence[Cell]], Floats])
     own, known = parse(table.sampled(column)), table.matching(columns.KNOWN)
     others = {i: parse(table.sampled(i)) for i in table.filled() if i not in known}
     rivals = [i for i, x in others.items() if np.ptp(x) > 0 and i != column and (x != own).any()]
+    table.only([column, *(i for i in rivals if table.names[column] in table.names[i])])
+    return passed_over(table, column, rivals)
+
+
+def passed_over(table: Table, column: int, rivals: Sequence[int]) -> list[str]:
     if not rivals:
         return []
-    table.only([column, *(i for i in rivals if table.names[column] in table.names[i])])
     return [
         f"The column {table.titles([column])} was scored, and not {table.titles(rivals)}. If it "
         "is a copy of the truth, remove it, or name the right column “prediction”."
     ]
 
 
-def read_items(table: Table, gold: Labels, readers: Sequence[Reader]) -> tuple[list[Floats], Rows]:
+def read_items(
+    table: Table,
+    gold: Labels,
+    readers: Sequence[Reader],
+    visit: Callable[[Block], None] = lambda _: None,
+) -> tuple[list[Floats], Rows]:
     """The values of each reader's column, in the gold's order."""
-    values, rows = _read(table, gold.ids, readers, lambda _: None)
+    values, rows = _read(table, gold.ids, readers, visit)
     sources = choose(gold, rows, locate(gold, rows), _differ(values))
     return [column[sources] for column in values], rows
 

@@ -10,20 +10,20 @@ import numpy as np
 
 from scoring.arrays import Array, Floats
 from scoring.classification.labels import CLASS, LABEL, VAGUE, Classes, is_label
+from scoring.classification.rivals import Rivals, are_confidences, probability_columns
 from scoring.errors import Refusal, shown
 from scoring.files import columns, reader
 from scoring.files.cells import Cell, number_fault, parse_number, parse_numbers, split_list, text_of
 from scoring.files.matching import Rows
 from scoring.files.source import Source
 from scoring.files.tables import Table
-from scoring.items import Reader, doubts, read_items, value_columns, write_items
+from scoring.items import Reader, doubts, passed_over, read_items, value_columns, write_items
 from scoring.kinds import Options, Predictions
 
 if TYPE_CHECKING:
     from scoring.gold import Gold
 
 _FEWEST_ROWS = 10
-_SAYS_SCORE = re.compile("prob|score|conf|logit")
 # What surrounds the class in the name of its column, as in prob_1 or positive_score.
 _AROUND_CLASS = re.compile(r"prob(?:abilities|ability|a|s)?|scores?|logits?|class|pred|^p(?=\d)")
 
@@ -43,30 +43,66 @@ def read_table(gold: Gold, table: Table, options: Options) -> Predictions:
     elif len(found) == 2 or columns.mostly(_is_pair, table.sampled(found[0])):
         values, rows = _read_pairs(gold, table, found)
     else:
-        parse = classes.numbers
-        if has_threshold and not all(map(classes.is_label, table.sampled(found[0]))):
-            parse = parse_numbers
-        [values], rows = read_items(table, gold.labels, [Reader(found[0], parse, _fault(classes))])
-        if table.matching(LABEL | CLASS | VAGUE | classes.columns).count(found[0]):
-            rows.warnings += doubts(table, found[0], classes.labels)
+        values, rows = _read_column(gold, table, classes, found[0], options)
+    labels = [i for i in _named_as_in_gold(table, classes) if i not in found]
+    if labels and not set(found) & {*_named_as_in_gold(table, classes), *_named(table, classes)}:
+        rows.warnings.append(
+            f"The threshold was applied to {table.titles(found)}, and {table.titles(labels)} was "
+            "passed over. To have the labels scored, name their column “prediction”."
+        )
     return _decide(values, rows, classes, options)
+
+
+def _read_column(
+    gold: Gold, table: Table, classes: Classes, column: int, options: Options
+) -> tuple[Floats, Rows]:
+    has_threshold = options.threshold is not None
+    are_scores = has_threshold and not _are_labels(table, classes, column)
+    readers = [Reader(column, parse_numbers if are_scores else classes.numbers, _fault(classes))]
+    if column not in _named_as_in_gold(table, classes):
+        [values], rows = read_items(table, gold.labels, readers)
+        return values, rows
+    rivals = Rivals(table, classes, column, _named(table, classes))
+    [values], rows = read_items(table, gold.labels, readers, rivals.watch)
+    rows.warnings += doubts(table, column, classes.labels)
+    rows.warnings += passed_over(table, column, rivals.unexplained(may_ask=not has_threshold))
+    return values, rows
+
+
+def _named_as_in_gold(table: Table, classes: Classes) -> list[int]:
+    return table.matching(LABEL | CLASS | VAGUE | classes.columns)
+
+
+def _named(table: Table, classes: Classes) -> list[int]:
+    """The columns whose names say that a model made them."""
+    scores = table.matching(lambda name: columns.says_prediction(name) or _says_score(name))
+    return sorted({*scores, *_named_pair(table, classes)})
+
+
+def _says_score(name: str) -> bool:
+    return bool(re.search("prob|score|conf|logit", name))
+
+
+def _are_labels(table: Table, classes: Classes, column: int) -> bool:
+    return all(map(classes.is_label, table.sampled(column)))
 
 
 def _find_columns(gold: Gold, table: Table, classes: Classes, options: Options) -> list[int]:
     """One column, or those of the negative and the positive class."""
     predicted = table.matching(columns.says_prediction)
-    hard = [i for i in predicted if not _SAYS_SCORE.search(table.names[i])]
+    hard = [i for i in predicted if not _says_score(table.names[i])]
     pair = _named_pair(table, classes)
     if hard and set(hard) != set(pair):
         return [table.only(hard)]
-    soft = pair or predicted or table.matching(lambda name: bool(_SAYS_SCORE.search(name)))
+    soft = pair or predicted or table.matching(_says_score)
+    labels = _named_as_in_gold(table, classes)
+    if not soft and options.threshold is not None and labels:
+        soft = probability_columns(table) if _are_labels(table, classes, labels[0]) else []
     # Beside probabilities, a `label` column may well be a copy of the truth.
     is_pipeline = len(soft) == 1 and soft[0] == _labels_own_score(table)
     if not (predicted or (soft and options.threshold is not None and not is_pipeline)):
         label = table.find(LABEL | CLASS, () if pair else classes.columns, VAGUE)
         if label is not None and not (pair and label in pair):
-            if soft and options.threshold is None:
-                _ask_unless_derived(table, classes, label, soft)
             return [label]
     if len(soft) == 1 and not predicted:
         _refuse_if_confidences(table, classes, soft[0])
@@ -86,8 +122,7 @@ def _labels_own_score(table: Table) -> int | None:
 
 
 def _are_confidences(table: Table, column: int) -> bool:
-    values = parse_numbers(table.sampled(column))
-    return bool(((values >= 0.5) & (values <= 1)).all())
+    return are_confidences(parse_numbers(table.sampled(column)))
 
 
 def _refuse_if_confidences(table: Table, classes: Classes, column: int) -> None:
@@ -100,27 +135,6 @@ def _refuse_if_confidences(table: Table, classes: Classes, column: int) -> None:
             f"sure {table.titles(labels[:1])} is. If so, name it “confidence”. If it is the "
             "probability of the positive class, remove the labels."
         )
-
-
-def _ask_unless_derived(table: Table, classes: Classes, label: int, soft: Sequence[int]) -> None:
-    """Labels that no threshold makes of the probabilities beside them may well be the truth."""
-    labels = classes.labels(table.sampled(label))
-    if table.names[soft[0]] == "score" and parse_number(table.sampled(label)[0]) is None:
-        return  # A pipeline's score belongs to its label.
-    for column in soft:
-        values = parse_numbers([(split_list(x) or [None])[-1] for x in table.sampled(column)])
-        positive, negative = values[labels == 1], values[labels <= 0]
-        if not (len(positive) and len(negative) and 0 <= values.min() < 0.5 and values.max() <= 1):
-            return  # They may be confidences, or no probabilities at all.
-        if positive.min() >= negative.max() or positive.max() <= negative.min():
-            return
-    raise Refusal(
-        f"{table.origin.name}: the column {table.titles([label])} does not follow from "
-        f"{table.titles(soft)}, so it may be a copy of the truth. To have the probabilities "
-        "scored, declare a threshold, such as 0.5. To have the labels scored, name their column "
-        "“prediction”.",
-        question="threshold",
-    )
 
 
 def _has_other_integers(cells: Sequence[Cell], classes: Classes) -> bool:

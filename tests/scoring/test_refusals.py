@@ -211,8 +211,9 @@ def test_an_order_lists_each_index_once(scored, impressions):
         lines("{},{},{}", IDS, examples.LABELS, CHANCES, header="id,label,prob"),
         lines("{},{},{}", IDS, examples.LABELS, CHANCES, header="id,label,score"),
         json.dumps(records(label=examples.LABELS, probs=[[1 - x, x] for x in CHANCES])),
+        lines("{};{};{}", IDS, examples.LABELS, CHANCES, header="id;label;prob").replace(".", ","),
     ],
-    ids=["a column", "a pipeline of one label", "truth", "truth and score", "truth and pairs"],
+    ids=["a column", "one label", "truth", "truth and score", "truth and pairs", "decimal commas"],
 )
 def test_probabilities_need_a_threshold(scored, sentences, content):
     with pytest.raises(Refusal, match="threshold") as refused:
@@ -235,6 +236,43 @@ def test_a_column_named_as_in_gold_beside_an_unknown_one_gives_a_warning(scored,
         assert not warnings(f"id,{name},gold", values[::-1])
         assert not warnings(f"id,{name},{name}_copy", values)
         assert not warnings(f"id,{name},length", range(30))
+
+
+@pytest.mark.parametrize("name", ["alephbert", "p", "sigmoid", "model_output", "positive"])
+def test_probabilities_of_an_unknown_name_are_never_passed_over_in_silence(scored, sentences, name):
+    content = lines("{},{},{}", IDS, examples.LABELS, CHANCES, header=f"id,label,{name}")
+    [warning] = scored(sentences, content).warnings
+    assert re.search(f"label.* was scored, and not .*{name}", warning)
+    result = scored(sentences, content, threshold=0.5)
+    assert result.metrics == scored(sentences, table(CHANCES), threshold=0.5).metrics
+    assert re.search(f"applied to .{name}., and .label. was passed over", *result.warnings)
+    own = lines("{},{},{}", IDS, SAID, CHANCES, header=f"id,label,{name}")
+    assert not scored(sentences, own).warnings
+
+
+def test_a_threshold_leaves_other_measures_beside_the_labels_alone(scored, sentences):
+    seconds = [1 + chance for chance in CHANCES[::-1]]
+    content = lines("{},{},{}", IDS, SAID, seconds, header="id,label,seconds")
+    result = scored(sentences, content, threshold=0.5)
+    assert result.metrics == scored(sentences, table(SAID)).metrics
+    assert re.search(r"label.* was scored, and not .seconds", *result.warnings)
+
+
+def test_logits_beside_the_truth_need_a_threshold(scored, sentences):
+    logits = [round(8 * chance - 4, 3) for chance in CHANCES]
+    content = lines("{},{},{}", IDS, examples.LABELS, logits, header="id,label,logit")
+    with pytest.raises(Refusal, match="0 for logits"):
+        scored(sentences, content)
+    assert scored(sentences, content, threshold=0).metrics == scored(sentences, table(SAID)).metrics
+    pairs = json.dumps(records(label=examples.LABELS, logits=[[-x, x] for x in logits]))
+    assert re.search(r"was scored, and not .logits", *scored(sentences, pairs).warnings)
+
+
+def test_a_copy_of_the_truth_shows_after_many_rows_of_one_class(scored, gold_of):
+    labels, chances = [0] * 300 + examples.LABELS, [0.1] * 300 + CHANCES
+    gold = gold_of(examples.CLASSIFICATION, lines("{}", labels))
+    with pytest.raises(Refusal, match="copy of the truth"):
+        scored(gold, lines("{},{}", labels, chances, header="label,prob"))
 
 
 def test_probabilities_that_may_be_the_labels_own_are_refused(scored, sentences):
