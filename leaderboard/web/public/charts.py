@@ -71,6 +71,6 @@ def _ticks(start: float, end: float) -> list[Tick]:
             ticks.append(Tick(f"{x:.1f}%", label, zero=count == 0, minor=count % 2 == 1))
     if len(ticks) > 4 and ticks[0].label.startswith("−"):  # Such labels would run together
         return [tick for tick in ticks if not tick.minor]
-    if all(tick.minor or tick.zero for tick in ticks):  # Zero alone gives no scale
-        return [replace(tick, minor=not tick.minor) for tick in ticks]
+    if sum(not tick.minor for tick in ticks) < 2:  # One label gives no scale: keep the outer two
+        return [replace(tick, minor=0 < n < len(ticks) - 1) for n, tick in enumerate(ticks)]
     return ticks

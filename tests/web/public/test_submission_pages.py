@@ -128,10 +128,11 @@ def test_a_forest_plot_names_only_the_sides_that_it_has(client, board):
         assert ("← B better" in page, "A better →" in page) == names
 
 
-@pytest.mark.parametrize("reach", [0.011, 0.03, 0.07, 0.16, 0.4])
-def test_a_narrow_axis_keeps_a_label_besides_zero(reach):
-    axis = Axis.covering([Estimate(mean=0, low=-reach, high=reach)], zero=True)
-    assert any(not (tick.minor or tick.zero) for tick in axis.ticks)
+@pytest.mark.parametrize("middle", [0, 0.013, 0.6, 0.622, 0.675])
+def test_a_narrow_axis_keeps_two_labels(middle):
+    for reach in (step / 500 for step in range(1, 200)):
+        axis = Axis.covering([Estimate(mean=middle, low=middle - reach, high=middle + reach)])
+        assert sum(not tick.minor for tick in axis.ticks) >= 2
 
 
 def test_negative_labels_have_room():
