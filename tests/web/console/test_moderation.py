@@ -84,14 +84,15 @@ def test_a_grant_adds_to_todays_quota(console, entry):
 def test_no_quota_is_offered_after_the_reveal(console, entry):
     pages = [reverse("console-team", args=[PAIRS, entry.team_id])]
     pages += [reverse("console-submission", args=[entry.pk])]
+    pages += [reverse("console-teams", args=[PAIRS])]
 
     def offers():
         text = "".join(console.get(page).text for page in pages)
-        return ['value="grant"' in text, 'value="refund"' in text]
+        return {x in text for x in ('value="grant"', 'value="refund"', "grant it", "left today")}
 
-    assert offers() == [True, True]
+    assert offers() == {True}
     Benchmark.objects.update(closes_at=hours_from_now(-2), revealed_at=hours_from_now(-1))
-    assert offers() == [False, False]
+    assert offers() == {False}
 
 
 def test_a_score_that_is_too_good_is_flagged_for_organisers_alone(console, entry, rival):
