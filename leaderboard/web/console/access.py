@@ -36,7 +36,7 @@ def show(request: HttpRequest, template: str, benchmark: Benchmark, **context: A
     frame = {
         "benchmark": benchmark,
         "phase": schedule.phase(benchmark),
-        "flagged_count": moderation.flagged(benchmark).count(),
+        "flagged": set(moderation.flagged(benchmark).values_list("pk", flat=True)),
         "failed_count": benchmark.jobs.filter(failed=True).count(),
         "is_unattended": _is_unattended(benchmark),
     }

@@ -6,7 +6,7 @@ from django.shortcuts import redirect
 
 from leaderboard.domain import audit
 from leaderboard.domain.entries import reports
-from leaderboard.domain.organising import moderation
+from leaderboard.domain.organising import finals, moderation
 from leaderboard.models import Benchmark, Submission
 from leaderboard.web.base import UserRequest, page_of, posted, reported
 from leaderboard.web.console import forms
@@ -18,10 +18,9 @@ VIEWS = {"": "All", "flagged": "Flagged", "sanctioned": "Hidden or disqualified"
 @for_organisers_of(Benchmark)
 def submissions(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
     search, only = forms.SearchForm(request.GET), request.GET.get("only", "")
-    flagged = moderation.flagged(benchmark)
     entries = benchmark.submissions.entries()
     narrowed = {
-        "flagged": flagged,
+        "flagged": moderation.flagged(benchmark),
         "sanctioned": entries.exclude(sanction=""),
         "final": entries.filter(final=True),
     }
@@ -38,7 +37,6 @@ def submissions(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
         only=only,
         page=page,
         run_counts=reports.run_counts(page),
-        flagged=set(flagged.values_list("pk", flat=True)),
     )
 
 
@@ -69,6 +67,7 @@ def submission(request: UserRequest, submission: Submission) -> HttpResponse:
         submission=submission,
         report=report,
         page=page_of(request, report.runs),
+        has_private_share=finals.has_private_share(submission.benchmark),
         flags=submission.flags.order_by("pk"),
         refundable=moderation.is_refundable(submission),
         history=audit.history(submission)[:20],

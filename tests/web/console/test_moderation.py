@@ -9,7 +9,7 @@ from leaderboard.domain.entries import quotas, reports
 from leaderboard.domain.gold import test_sets
 from leaderboard.domain.organising import moderation
 from leaderboard.models import Benchmark, Flag, Job, LogEntry, TestSet
-from tests.support.builders import SIMILARITY, drain, submit, upload
+from tests.support.builders import SIMILARITY, drain, load_gold, submit, upload
 from tests.support.organising import (
     PAIRS,
     REVERSED,
@@ -95,6 +95,14 @@ def test_no_quota_is_offered_after_the_reveal(console, entry):
     assert offers() == {False}
 
 
+@pytest.mark.parametrize("share", [0, 0.5])
+def test_a_score_on_the_public_share_is_called_so(console, participant, share):
+    benchmark = load_gold(PAIRS, SIMILARITY.gold(), private_share=share)
+    entry = submit_pairs(participant, benchmark, "Entry", 1)
+    page = console.get(reverse("console-submission", args=[entry.pk]))
+    assert ("KRC, public share" in page.text) == bool(share)
+
+
 def test_a_score_that_is_too_good_is_flagged_for_organisers_alone(console, entry, rival):
     perfect = SIMILARITY.gold().replace(b"score", b"prediction")
     oracle = submit(rival, entry.benchmark, {"scores.csv": perfect}, name="Oracle")
@@ -102,8 +110,12 @@ def test_a_score_that_is_too_good_is_flagged_for_organisers_alone(console, entry
     assert list(listing.context["page"]) == [oracle]
     assert list(ranked(entry.benchmark)) == ["Oracle", "Entry"]
 
+    team_page = reverse("console-team", args=[PAIRS, oracle.team_id])
+    assert ">Flagged<" in console.get(team_page).text
+
     moderate(console, oracle, "dismiss-too-good")
     assert not moderation.flagged(entry.benchmark).exists()
+    assert ">Flagged<" not in console.get(team_page).text
     assert len(logged("dismiss flag")) == 1
 
 
