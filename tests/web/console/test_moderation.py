@@ -100,7 +100,7 @@ def test_a_score_on_the_public_share_is_called_so(console, participant, share):
     benchmark = load_gold(PAIRS, SIMILARITY.gold(), private_share=share)
     entry = submit_pairs(participant, benchmark, "Entry", 1)
     page = console.get(reverse("console-submission", args=[entry.pk]))
-    assert ("KRC, public share" in page.text) == bool(share)
+    assert ("KRC<small>public share" in page.text) == bool(share)
 
 
 def test_a_score_that_is_too_good_is_flagged_for_organisers_alone(console, entry, rival):
