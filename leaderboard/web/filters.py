@@ -46,6 +46,16 @@ def instant(moment: datetime) -> str:
 
 
 @register.filter
+def local_dates(sentence: str, benchmark: Benchmark) -> str:
+    """A sentence whose mention of the opening or the close becomes an `instant`."""
+    for moment in filter(None, [benchmark.opens_at, benchmark.closes_at]):
+        before, found, after = sentence.rpartition(notation.instant_text(moment))
+        if found:
+            return format_html("{}{}{}", before, instant(moment), after)
+    return sentence
+
+
+@register.filter
 def day(when: datetime | str) -> str:
     """The day of a moment in UTC, or a day as JSON stores it."""
     on = date.fromisoformat(when) if isinstance(when, str) else when.astimezone(UTC).date()

@@ -78,6 +78,13 @@ def test_nothing_is_taken_before_the_opening(similarity, participant):
         upload(participant, similarity, pairs_file(1))
 
 
+def test_a_page_leaves_the_close_for_the_browser_to_show_in_local_time(console, similarity):
+    close(similarity)
+    for page in (reverse("submit"), reverse("submit", args=[PAIRS]), similarity.get_absolute_url()):
+        moment = f'closed on <time datetime="{similarity.closes_at.isoformat()}" data-local>'
+        assert moment in console.get(page).text
+
+
 def test_a_close_that_is_moved_back_names_the_entries_that_came_after_it(
     console, similarity, participant, organiser
 ):
