@@ -4,6 +4,7 @@ A member's name is only ever a key into the directory, never a path on disk.
 """
 
 import io
+import re
 import struct
 import zipfile
 import zlib
@@ -31,8 +32,9 @@ _MOST_LOOKED_INTO = GB
 
 
 def list_members(file: IO[bytes], name: str, limits: Limits) -> list[str]:
-    """The names of a zip's data files; none if `file` is anything else, a workbook included.
+    """The names of a zip's data files; none if `file` is anything else, such as a workbook.
 
+    NumPy's .npz is one file too, unless each of its arrays is named for a seed.
     An inner zip of several files is listed as a folder would be: `swh.zip/seed1.txt`.
     """
     try:
@@ -40,6 +42,8 @@ def list_members(file: IO[bytes], name: str, limits: Limits) -> list[str]:
         if archive is None or is_workbook(archive):
             return []
         members = data_members(archive, name, limits)
+        if is_npz(name, members) and not all("seed" in member.lower() for member in members):
+            return []
         zips = {member for member in members if member.lower().endswith(".zip")}
         if sum(archive.getinfo(member).file_size for member in zips) > _MOST_LOOKED_INTO:
             return members
@@ -64,7 +68,7 @@ def _inner_members(archive: zipfile.ZipFile, member: str, limits: Limits) -> lis
     with suppress(ValueError, *DAMAGE), open_member(archive, member, member, limits) as inner:
         inner.seek(max(archive.getinfo(member).file_size - MB // 4, 0))  # Its directory ends it.
         names = data_members(zipfile.ZipFile(io.BytesIO(inner.read(MB))), member, limits)
-        if len(names) > 1:
+        if len(names) > 1 and not is_npz(member, names):
             return [f"{member}/{name}" for name in names]
     return [member]
 
@@ -90,6 +94,21 @@ def is_zip(head: bytes) -> bool:
 
 def is_workbook(archive: zipfile.ZipFile) -> bool:
     return {"[Content_Types].xml", "xl/workbook.xml"} <= set(archive.namelist())
+
+
+def is_npz(name: str, members: list[str]) -> bool:
+    """By its ending, or by the names that NumPy gives to unnamed arrays."""
+    return name.lower().endswith(".npz") or all(re.fullmatch(r"arr_\d+\.npy", m) for m in members)
+
+
+def has_bare_formulas(file: IO[bytes], name: str, limits: Limits) -> bool:
+    """Whether a workbook starts with formulas that have no stored value, as libraries write it."""
+    with suppress(ValueError, *DAMAGE):
+        if book := open_zip(file, name, limits):
+            sheets = [part for part in book.namelist() if part.startswith("xl/worksheets/sheet")]
+            tops = (open_member(book, sheet, name, limits).read(MB) for sheet in sheets[:10])
+            return any(re.search(rb"</f>(<v ?/>|<v></v>)?</c>", top) for top in tops)
+    return False
 
 
 def data_members(archive: zipfile.ZipFile, name: str, limits: Limits) -> list[str]:

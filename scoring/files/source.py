@@ -70,7 +70,8 @@ def open_source(
         _unpack(source, member, stack)
         if source.stream is file and os.fstat(file.fileno()).st_size > limits.file_bytes:
             raise archives.too_large(called, limits)
-        yield source
+        with _naming_bare_formulas(source):
+            yield source
         if progress:
             progress(1.0)
 
@@ -115,6 +116,12 @@ def _unpack(source: Source, member: str | None, stack: ExitStack) -> None:
 def _only_member(source: Source, archive: ZipFile) -> str:
     members = archives.data_members(archive, source.name, source.limits)
     member, *others = clutter.likeliest(members)
+    if others and archives.is_npz(source.name, members):
+        raise Refusal(
+            f"{source.name} is a NumPy archive of several arrays: "
+            f"{listing(each.removesuffix('.npy') for each in members)}. Save the values alone with "
+            "np.save, in the test set's order, or with their ids as CSV or JSON."
+        )
     if others:
         raise Refusal(
             f"{source.name} holds several files where one is expected: "
@@ -122,6 +129,23 @@ def _only_member(source: Source, archive: ZipFile) -> str:
         )
     source.name = f"{shown(member, 200)} in {source.name}"
     return member
+
+
+@contextmanager
+def _naming_bare_formulas(source: Source) -> Iterator[None]:
+    """They read as empty cells, which matters only if the file is refused."""
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.question or not source.is_workbook:
+            raise
+        if not archives.has_bare_formulas(source.stream, source.name, source.limits):
+            raise
+        cause = (
+            f"{source.name} has formulas without a stored value, which count as empty. "
+            "Open and save it in a spreadsheet program, or write the values themselves."
+        )
+        raise Refusal(cause, *refusal.problems) from None
 
 
 @contextmanager

@@ -98,6 +98,11 @@ def npy(array, **options):
     return data.getvalue()
 
 
+def npz(*unnamed, **named):
+    np.savez(data := io.BytesIO(), *unnamed, **named)
+    return data.getvalue()
+
+
 def workbook(**sheets):
     book = openpyxl.Workbook()
     for title, rows in sheets.items():

@@ -25,6 +25,7 @@ from tests.scoring.examples import (
     listed,
     mind,
     npy,
+    npz,
     workbook,
     zipped,
 )
@@ -67,6 +68,7 @@ ANY = {
         "news file",
     ),
     "cut-off JSON": (json.dumps(PIPELINE, indent=1)[:100], "line 1?\\d.*cut off"),
+    "two arrays": (npz(SAID, SAID), "NumPy archive of several arrays: “arr_0”, “arr_1”"),
     "two sheets": (workbook(A=[["id", "score"], [1, 2]], B=[["id", "score"], [1, 2]]), "“A”, “B”"),
 }
 RANKING = {
@@ -180,6 +182,21 @@ def test_doubtful_values_raise_a_question(scored, impressions, content):
     with pytest.raises(Refusal, match="ranks") as refused:
         scored(impressions, content)
     assert refused.value.question == "as"
+
+
+def test_formulas_without_values_are_named_only_where_they_matter(scored, sentences):
+    def sheet(values, notes):
+        return workbook(A=[["id", "prediction", "note"], *zip(IDS, values, notes, strict=True)])
+
+    formulas = ["=IF(1>0,1,0)"] * len(IDS)
+    assert (
+        scored(sentences, sheet(SAID, formulas)).metrics == scored(sentences, table(SAID)).metrics
+    )
+    with pytest.raises(Refusal, match="formulas without a stored value"):
+        scored(sentences, sheet(formulas, IDS))
+    with pytest.raises(Refusal, match="empty") as refused:
+        scored(sentences, sheet(changed(SAID, 3, None), IDS))
+    assert "formula" not in str(refused.value)
 
 
 def test_the_submitters_word_beats_the_header_which_beats_the_values(scored, impressions):

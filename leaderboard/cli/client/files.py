@@ -82,14 +82,14 @@ def _read(source: Path, path: str) -> LocalFile:
             raise Refusal(f"{source} is not an ordinary file. Save it as one first.")
         with source.open("rb") as file:
             checksum = hashlib.file_digest(file, "sha256").hexdigest()
-            return LocalFile(source, path, source.stat().st_size, checksum, _members(file))
+            return LocalFile(source, path, source.stat().st_size, checksum, _members(file, path))
     except OSError as error:
         raise Refusal(f"{source} cannot be read: {error.strerror}.") from None
 
 
-def _members(file: IO[bytes]) -> list[str] | None:
+def _members(file: IO[bytes], path: str) -> list[str] | None:
     try:
-        return list_members(file, "", DEFAULT_LIMITS)
+        return list_members(file, path, DEFAULT_LIMITS)
     except Refusal:  # It is damaged, or beyond a limit that the site may have raised
         return None
 
