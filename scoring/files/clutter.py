@@ -3,7 +3,7 @@
 import re
 
 # The one remark on a file without a run that is no fault.
-PASSED_OVER = "was passed over: its path is that of a log, a config or the like."
+PASSED_OVER = "was passed over: its path is that of a log, a config, the labels or the like."
 
 _JUNK = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
 _BY_PRODUCT = re.compile(
@@ -36,6 +36,14 @@ _REPORT = re.compile(
     r"(^|/)((train|val|dev|test|predict|classification)_)?(results?|report|history)\.json$",
     re.IGNORECASE,
 )
+# A copy of the labels or the inputs. The labels would score perfectly.
+_TEST_DATA = re.compile(
+    r"""(^|/)((test|dev|val)[-_])?
+    ( (y[-_]?)?(true|truth|gold|gt|ground[-_]?truth)([-_]?(labels?|scores?))?
+    | y[-_]?(test|dev|val) | ids | (behaviors|news)(?=\.tsv) )
+    ([-_](test|dev|val))?([-_]?(seed)?[-_]?\d+)?(\.[a-z]+)+$""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def is_junk(member: str) -> bool:
@@ -51,8 +59,17 @@ def is_by_product(path: str) -> bool:
     return bool(_BY_PRODUCT.search(path))
 
 
+def likely_predictions(paths: list[str]) -> list[str]:
+    """Those of an entry's files that are no by-product and no test data, if there are any."""
+    return _without(paths, _BY_PRODUCT, _TEST_DATA)
+
+
 def likeliest(paths: list[str]) -> list[str]:
     """Of the files where one is expected, those that yield to no other."""
-    for pattern in (_BY_PRODUCT, _REPORT):
+    return _without(paths, _BY_PRODUCT, _REPORT)
+
+
+def _without(paths: list[str], *patterns: re.Pattern[str]) -> list[str]:
+    for pattern in patterns:
         paths = [path for path in paths if not pattern.search(path)] or paths
     return paths

@@ -230,7 +230,8 @@ def test_a_log_beside_a_file_is_passed_over_and_a_lone_one_is_read(ranking, part
     entry = builders.submit(participant, ranking, {"entry.zip": zipped(files)})
     assert [(run.member, run.status) for run in entry.runs.all()] == [(SWH, "scored")]
     assert sorted(entry.errors) == [
-        f"entry.zip/{name} was passed over: its path is that of a log, a config or the like."
+        f"entry.zip/{name} was passed over: its path is that of a log, a config, the labels or "
+        "the like."
         for name in ("config.yaml", "logs/fin_zs_mono.txt")
     ]
 

@@ -103,7 +103,8 @@ def sort(
     cells: dict[Cell, list[Candidate]] = defaultdict(list)
     unplaced: dict[Candidate, Sequence[str]] = {}
     candidates = _candidates(delivery)
-    data = [each for each in candidates if not clutter.is_by_product(each.path)] or candidates
+    likely = set(clutter.likely_predictions([each.path for each in candidates]))
+    data = [each for each in candidates if each.path in likely]
     for candidate in data:
         try:
             cell = cell_of(definition, delivery, candidate.path)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -14,6 +15,8 @@ from leaderboard.domain import disclosure, queue
 from leaderboard.models import Benchmark, Job, Run, Score, Submission, Upload
 from leaderboard.models.jobs import JobQuerySet
 from scoring.benchmarks import cell_key, track_name
+from scoring.benchmarks.paths import names_seed
+from scoring.benchmarks.seeds import DEFAULT_SEED
 from scoring.files.clutter import PASSED_OVER
 
 
@@ -264,6 +267,7 @@ def _run_reports(submission: Submission, runs: list[Run], insider: bool) -> list
     waiting = insider and any(run.status == Run.Status.QUEUED for run in runs)
     places = queue.places() if waiting else {}
     outdated = _outdated([submission])
+    odd = _oddly_seedless(submission, runs) if insider else set()
     first_seeds: dict[tuple[int, str], int] = {}
     reports = []
     for run in runs:
@@ -273,7 +277,8 @@ def _run_reports(submission: Submission, runs: list[Run], insider: bool) -> list
             first_seed = run.seed
             if score and score.metrics:
                 first_seed = first_seeds.setdefault((run.track_id, score.fingerprint), run.seed)
-            details = _insider_details(run, score, first_seed) | {"place": places.get(run.pk)}
+            details = _insider_details(run, score, first_seed, is_odd=run.pk in odd)
+            details["place"] = places.get(run.pk)
         reports.append(
             RunReport(
                 id=run.pk,
@@ -291,6 +296,17 @@ def _run_reports(submission: Submission, runs: list[Run], insider: bool) -> list
     return reports
 
 
+def _oddly_seedless(submission: Submission, runs: list[Run]) -> set[int]:
+    """Runs with the default seed, where their neighbours name one. They may have come apart."""
+    named = partial(names_seed, submission.benchmark.definition)
+    seedless = [run for run in runs if run.seed == DEFAULT_SEED and not named(run.path)]
+    return {
+        run.pk
+        for run in seedless
+        if any(other.track_id == run.track_id and named(other.path) for other in runs)
+    }
+
+
 def _scores_by_run(submission: Submission, *, private: bool) -> dict[int, Score]:
     scores = disclosure.visible_scores(submission, private=private).defer("deviations")
     return {score.run_id: score for score in scores.select_related("run", "test_set")}
@@ -302,7 +318,9 @@ def _published(submission: Submission, score: Score | None) -> dict[str, float |
     return disclosure.publish(submission.benchmark.definition, score.metrics, score.items)
 
 
-def _insider_details(run: Run, score: Score | None, first_seed: int) -> dict[str, Any]:
+def _insider_details(
+    run: Run, score: Score | None, first_seed: int, *, is_odd: bool
+) -> dict[str, Any]:
     errors, warnings = list(run.errors), [*run.warnings, *(score.hints if score else ())]
     if score and score.errors:
         errors = [
@@ -310,6 +328,11 @@ def _insider_details(run: Run, score: Score | None, first_seed: int) -> dict[str
             "Start a new submission with predictions for that version.",
             *score.errors,
         ]
+    if is_odd:
+        warnings.append(
+            f"{run.path} names no seed, unlike another file of its track, and counts as seed "
+            f"{run.seed}. See that it holds predictions, and not the labels or an earlier try."
+        )
     if first_seed != run.seed:
         warnings.append(f"These are the same predictions as seed {first_seed}, so they count once.")
     return {

@@ -1,0 +1,71 @@
+"""What is saved beside predictions does not pass for another seed."""
+
+import numpy as np
+import pytest
+
+from leaderboard.cli.client.files import gather
+from leaderboard.domain.entries import reports
+from tests.scoring.examples import npy, npz
+from tests.support.builders import load_gold, submit
+from tests.support.files import write, zipped
+
+TRUE, SAID = np.array([1, 1, 0, 0] * 10), np.array([1, 0, 0, 0] * 10)
+F1 = 0.6667
+
+
+@pytest.fixture
+def runs(db, participant):
+    gold = "id,label\n" + "".join(f"s{n},{label}\n" for n, label in enumerate(TRUE))
+    benchmark = load_gold("mevaker-extraction", gold.encode())
+    return lambda files: reports.report(submit(participant, benchmark, files), insider=True).runs
+
+
+def scores(runs):
+    return {run.seed: run.metrics.get("f1") for run in runs}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"out.npz": npz(TRUE, SAID)},
+        {"out.npz": npz(ids=np.arange(40), predictions=SAID)},
+        {"out.npz": npz(**{"7": TRUE, "8": SAID})},
+        {"out.zip": npz(TRUE, SAID)},
+        {"entry.zip": zipped({"out.npz": npz(y_true=TRUE, y_pred=SAID)})},
+        {"entry.zip": zipped({"out.zip": npz(TRUE, SAID)})},
+    ],
+)
+def test_the_arrays_of_an_npz_are_no_seeds(runs, files):
+    [run] = runs(files)
+    assert run.status == "rejected"
+    assert "is a NumPy archive of several arrays" in run.errors[0]
+
+
+def test_an_npz_of_one_array_or_of_seeds_is_scored(runs):
+    assert scores(runs({"out.npz": npz(SAID)})) == {1: F1}
+    assert scores(runs({"out.npz": npz(seed7=SAID, seed8=TRUE)})) == {7: F1, 8: 1}
+
+
+def test_the_command_takes_an_npz_for_one_file_too(tmp_path):
+    [file] = gather([write(tmp_path, {"out.npz": npz(a=TRUE, b=SAID)}) / "out.npz"])
+    assert file.run_paths == ["out.npz"]
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["y_true.npy", "y_test.npy", "gold.npy", "y_true_seed42.npy", "test_ids.npy", "7/Truth.npy"],
+)
+def test_a_copy_of_the_labels_is_passed_over(runs, name):
+    assert scores(runs({"y_pred_seed42.npy": npy(SAID), name: npy(TRUE)})) == {42: F1}
+
+
+def test_predictions_under_such_a_name_are_scored_where_there_are_no_others(runs):
+    assert scores(runs({"seed7/y_test.npy": npy(SAID), "train.log": b"epoch 1"})) == {7: F1}
+
+
+@pytest.mark.parametrize(("name", "warnings"), [("test.npy", 1), ("test_seed1.npy", 0)])
+def test_a_file_without_a_seed_among_seeds_gets_a_warning(runs, name, warnings):
+    first, other = runs({name: npy(TRUE), "pred_seed42.npy": npy(SAID)})
+    assert sum(f"{name} names no seed" in each for each in first.warnings) == warnings
+    assert not other.warnings
+    assert not runs({name: npy(SAID)})[0].warnings
