@@ -54,7 +54,9 @@ def place(
 
 
 def names_seed(definition: Definition, path: str) -> bool:
-    return _choose_seed(definition, _parts(path), None) is not None
+    parts = _parts(path)
+    # The usual case first, since a submission's page asks at every poll.
+    return _named_seed(parts, []) is not None or _choose_seed(definition, parts, None) is not None
 
 
 def language_doubts(definition: Definition, path: str, taken: str) -> list[str]:
