@@ -297,7 +297,7 @@ def _run_reports(submission: Submission, runs: list[Run], insider: bool) -> list
 
 
 def _oddly_seedless(submission: Submission, runs: list[Run]) -> set[int]:
-    """Runs with the default seed, where their neighbours name one. They may have come apart."""
+    """Runs whose paths name no seed, though others on their track do: they may be strays."""
     named = partial(names_seed, submission.benchmark.definition)
     seedless = [run for run in runs if run.seed == DEFAULT_SEED and not named(run.path)]
     return {
