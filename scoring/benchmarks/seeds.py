@@ -1,7 +1,6 @@
 """Tells a seed from the other numbers in the name of a file or a folder."""
 
 import re
-from collections.abc import Iterable
 
 DEFAULT_SEED = 1
 MAX_SEED = 2**32 - 1
@@ -29,11 +28,6 @@ def called_run(name: str) -> set[int]:
 
 def called_nothing(name: str) -> set[int]:
     return _found(_BARE_NUMBER, _OTHER_NUMBER.sub(" ", name))
-
-
-def first_alone(found: Iterable[set[int]]) -> int | None:
-    """The first number that has no rival in its name."""
-    return next((min(numbers) for numbers in found if len(numbers) == 1), None)
 
 
 def _found(pattern: re.Pattern[str], name: str) -> set[int]:

@@ -1,0 +1,74 @@
+"""Reads a prediction file's track and seed from its path."""
+
+from dataclasses import dataclass
+
+from scoring.benchmarks import track_name
+from scoring.benchmarks.definition import Definition
+from scoring.benchmarks.paths import seeding, tracks
+from scoring.benchmarks.paths.parts import Part, possible_settings, split
+from scoring.benchmarks.seeds import DEFAULT_SEED
+from scoring.errors import listing
+
+ABOUT_THE_PATH = "The path"  # How a warning starts that holds however the file is read
+
+
+@dataclass(frozen=True, order=True)
+class Cell:
+    """Where one run goes within a submission."""
+
+    setting: str
+    language: str
+    seed: int
+
+    def __str__(self) -> str:
+        return f"{track_name(self.setting, self.language)}, seed {self.seed}"
+
+
+def place(
+    definition: Definition,
+    path: str,
+    *,
+    setting: str = "",
+    language: str = "",
+    seed: int | None = None,
+) -> Cell:
+    """Find the cell of a path. The keywords fill in what the path leaves out.
+
+    Where parts of a path disagree, the one nearest the file wins: `final-fin/swh.txt` is `swh`.
+    """
+    parts = split(definition, path)
+    language = tracks.choose_language(definition, path, parts, given=language)
+    setting = tracks.choose_setting(definition, path, parts, given=setting, language=language)
+    seed = seeding.choose_seed(parts, given=seed)
+    return Cell(setting, language, DEFAULT_SEED if seed is None else seed)
+
+
+def names_seed(definition: Definition, path: str) -> bool:
+    return seeding.choose_seed(split(definition, path), given=None) is not None
+
+
+def language_doubts(definition: Definition, path: str, taken: str) -> list[str]:
+    """A warning, if the path names another target language too."""
+    named = {each.code for part in split(definition, path) for each in part.languages}
+    return [
+        f"{ABOUT_THE_PATH} names {each.code} too. {taken} was taken, which is nearer to the file."
+        for each in definition.languages
+        if each.code in named - {taken} and not each.reference
+    ]
+
+
+def seed_doubts(definition: Definition, path: str, taken: int) -> list[str]:
+    """A warning, if the path has several numbers that could be its seed."""
+    numbers = seeding.rival_numbers(split(definition, path))
+    if len(numbers) < 2:
+        return []
+    return [
+        f"{ABOUT_THE_PATH} has the numbers {listing(sorted(numbers))}, and calls none a seed, "
+        f"so {taken} was taken. To leave no doubt, name it, as in seed{taken}.txt."
+    ]
+
+
+def setting_named(definition: Definition, name: str) -> str:
+    """The slug of a setting, given in any spelling that a path may use."""
+    first, *others = possible_settings(definition, [Part(definition, name).phrases])
+    return definition.setting(name).slug if others or len(definition.settings) == 1 else first.slug

@@ -1,0 +1,134 @@
+"""What the name of one file or folder says of a track."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from scoring.benchmarks.definition import Definition, Language, Setting
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+_ENDINGS = re.compile(r"(\.[a-z]{3,5}|\.gz)+$", re.IGNORECASE)
+_NO_MODEL = re.compile(r"(pred|prediction|out|output|score|rank|result|submission)s?")
+_MAX_WORDS_IN_A_NAME = 6
+_MAX_DEPTH = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    definition: Definition
+    text: str
+
+    @cached_property
+    def phrases(self) -> set[str]:
+        """Every run of words, joined, so that `zero_shot`, `ZeroShot` and `zeroshot` are alike."""
+        own = words(self.text)
+        return {
+            "".join(own[start : start + length])
+            for start in range(len(own))
+            for length in range(1, _MAX_WORDS_IN_A_NAME + 1)
+        }
+
+    @cached_property
+    def languages(self) -> list[Language]:
+        """Those that it mentions by code or by name."""
+        return [x for x in self.definition.languages if _mentions(self.phrases, _names_of(x))]
+
+    @cached_property
+    def lone_language(self) -> Language | None:
+        """One that only a setting and a seed join. Then a tag such as `id` is no plain word."""
+        return self.definition.find_language(self._remainder)
+
+    @property
+    def is_only_a_language(self) -> bool:
+        names = {_joined(name) for each in self.definition.languages for name in _names_of(each)}
+        return bool(self.phrases) and self.phrases <= names
+
+    @property
+    def names_language(self) -> bool:
+        return bool(self.languages or self.lone_language)
+
+    @property
+    def names_track(self) -> bool:
+        return len(self._settings) < len(self.definition.settings) or self.names_language
+
+    @property
+    def names_no_model(self) -> bool:
+        """True of `swh_zs_42` and `pred_4`, and false of `gpt-4`."""
+        return not self._has_other_words or bool(_NO_MODEL.fullmatch(self._remainder))
+
+    @property
+    def sure_phrases(self) -> set[str]:
+        """Without half a setting that is abbreviated among other words, as in `bi_lstm`."""
+        if not self._has_other_words or len(self._settings) == 1:
+            return self.phrases
+        return self.phrases - set(map(_joined, _abbreviations(self.definition)))
+
+    @cached_property
+    def _settings(self) -> list[Setting]:
+        return possible_settings(self.definition, [self.phrases])
+
+    @property
+    def _has_other_words(self) -> bool:
+        return bool(self._remainder) and not self.lone_language
+
+    @cached_property
+    def _remainder(self) -> str:
+        """What it says besides a setting and a seed."""
+        settings = self.definition.settings
+        names = [name for each in settings for name in (each.slug, *each.facets.values())]
+        names += _abbreviations(self.definition)
+        known = {"seed", "s", *map(_joined, names), *words(" ".join(names))}
+        own = words(_ENDINGS.sub("", self.text))
+        return "-".join(word for word in own if word not in known and word.isalpha())
+
+
+def split(definition: Definition, path: str) -> list[Part]:
+    """The file's name, and then its folders from the nearest on."""
+    return [Part(definition, text) for text in re.split(r"[/\\]", path)[::-1][:_MAX_DEPTH]]
+
+
+def words(text: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(text)]
+
+
+def possible_settings(
+    definition: Definition, phrases: list[set[str]], *, among: Sequence[Setting] = ()
+) -> list[Setting]:
+    """The settings that the phrases of some parts leave possible: all, if they say nothing."""
+
+    def nearest(names: set[str]) -> set[str]:
+        for part in phrases:
+            if found := {
+                name
+                for name in names
+                if _mentions(part, (name, *definition.abbreviations.get(name, ())))
+            }:
+                # `few-shot-large` mentions `few-shot` too.
+                return {name for name in found if not any(name in o for o in found - {name})}
+        return names
+
+    among = among or definition.settings
+    slugs = nearest({setting.slug for setting in among})
+    possible = [setting for setting in among if setting.slug in slugs]
+    for facet in sorted({facet for setting in possible for facet in setting.facets}):
+        values = nearest({setting.facets.get(facet, setting.slug) for setting in possible})
+        possible = [each for each in possible if each.facets.get(facet, each.slug) in values]
+    return possible
+
+
+def _mentions(phrases: set[str], names: Iterable[str]) -> bool:
+    return any(_joined(name) in phrases for name in names)
+
+
+@lru_cache(maxsize=4096)
+def _joined(name: str) -> str:
+    return "".join(words(name))
+
+
+def _names_of(language: Language) -> tuple[str, ...]:
+    return (language.code, language.name, *language.aliases)
+
+
+def _abbreviations(definition: Definition) -> list[str]:
+    return [short for shorts in definition.abbreviations.values() for short in shorts]
