@@ -11,7 +11,7 @@ import click
 from leaderboard.cli.client import results
 from leaderboard.cli.client.api import Api
 from leaderboard.cli.client.files import LocalFile, gather
-from leaderboard.cli.client.readings import Reading
+from leaderboard.cli.client.readings import Reach, Reading
 from leaderboard.cli.client.sending import Sender
 from scoring.kinds import ReadAs
 
@@ -108,10 +108,12 @@ def _add_to(
     sender.update_details()
     values = {name: value for name, value in fields.items() if name in ("as", "threshold")}
     reading = Reading(values, sender, files) if values else None
-    if reading:
-        _send_with(reading, sender, files, wait=wait)
-    else:
+    if reading is None:
         sender.send(files)
+    elif reading.reach is Reach.UNSCORED:
+        _send_with(reading, sender, files)
+    else:
+        _send_and_answer(reading, sender, files, wait=wait)
     if reading and reading.needs_a_look:
         click.echo(
             "This stays a check, so that you can see below how each file is read. To change one, "
@@ -123,22 +125,26 @@ def _add_to(
     return sender
 
 
-def _send_with(reading: Reading, sender: Sender, files: list[LocalFile], *, wait: bool) -> None:
-    if reading.is_answer:
-        whom = "had another answer" if reading.corrects else "ask for it"
-        click.echo(f"{reading.option} goes only to the files that {whom}.", err=True)
-        reading.answer()
-        sender.fields = {k: v for k, v in sender.fields.items() if k not in reading.values}
+def _send_with(reading: Reading, sender: Sender, files: list[LocalFile]) -> None:
     sender.send(files)
-    if reading.corrects or (reading.is_answer and wait):
-        results.wait_for(sender.api, str(sender.submission))
-        reading.answer()
-    elif sender.repeats and reading.is_news and not reading.is_answer:
+    if sender.repeats and reading.is_news:
         click.echo(
             f"{reading.option} changes nothing for a file that had arrived: it keeps its "
             "earlier reading. To have it read another way, send it without --add-to.",
             err=True,
         )
+
+
+def _send_and_answer(
+    reading: Reading, sender: Sender, files: list[LocalFile], *, wait: bool
+) -> None:
+    click.echo(f"{reading.option} goes only to the files that {reading.reach.value}.", err=True)
+    reading.answer()
+    sender.fields = {k: v for k, v in sender.fields.items() if k not in reading.values}
+    sender.send(files)
+    if wait or reading.reach is Reach.CORRECTED:  # A file that was just sent may ask too
+        results.wait_for(sender.api, str(sender.submission))
+        reading.answer()
 
 
 def _enter_if_check(api: Api, submission: str) -> None:

@@ -1,41 +1,62 @@
 """Decides which files of an existing submission `--as` or `--threshold` is meant for."""
 
+from enum import Enum
+
 from leaderboard.cli.client.files import LocalFile
 from leaderboard.cli.client.results import Json
 from leaderboard.cli.client.sending import Sender
 
 
-class Reading:
-    """As an answer, it goes only to files that ask: it would invert a mended file of scores."""
+class Reach(Enum):
+    """Its value ends the sentence "It goes to the files that"."""
 
+    ASKING = "ask for it"  # And no others: it would invert a mended file of scores
+    CORRECTED = "had another answer"
+    UNSCORED = "are not scored yet"
+
+
+class Reading:
     def __init__(self, values: Json, sender: Sender, files: list[LocalFile]) -> None:
         self.values, self.api = values, sender.api
         self.option = f"--{next(iter(values))}"
         self.route = f"submissions/{sender.submission}/"
         self.checksums = sender.checksums_by_cell(files)
         submission = self.api.call("GET", self.route)
-        runs = self._own_runs(submission)
-        is_asked, has_it = any(map(self._asks, runs)), [self._has_it(run) for run in runs]
-        may_correct = submission["check_only"] and not is_asked and not any(has_it)
-        self.corrects = may_correct and any(map(self._has_another, runs))
-        # A repeated command means what it meant, though nothing asks any more.
-        was_answer = any(has_it) and not all(has_it)
-        self.is_answer = is_asked or self.corrects or was_answer
-        self.is_news = not all(has_it)
-        # Where it could mean several things for files that were valid, the sender must see which.
-        rereads = any(run["status"] == "valid" and not self._has_it(run) for run in runs)
-        self.needs_a_look = (
-            submission["check_only"]
-            and not is_asked
-            and (any(map(self._has_another, runs)) or (rereads and not self.is_answer))
+        self._is_check: bool = submission["check_only"]
+        self._earlier = self._own_runs(submission)  # Before anything is sent or answered
+
+    @property
+    def reach(self) -> Reach:
+        if any(map(self._asks, self._earlier)):
+            return Reach.ASKING
+        if any(map(self._has_it, self._earlier)):
+            # A repeated command means what it meant, though nothing asks any more.
+            return Reach.ASKING if self.is_news else Reach.UNSCORED
+        if self._is_check and any(map(self._has_another, self._earlier)):
+            return Reach.CORRECTED
+        return Reach.UNSCORED
+
+    @property
+    def is_news(self) -> bool:
+        return not all(map(self._has_it, self._earlier))
+
+    @property
+    def needs_a_look(self) -> bool:
+        """Whether it could mean several things for checked files, so the sender must see which."""
+        if not self._is_check or any(map(self._asks, self._earlier)):
+            return False
+        rereads = self.reach is Reach.UNSCORED and any(
+            run["status"] == "valid" and not self._has_it(run) for run in self._earlier
         )
+        return rereads or any(map(self._has_another, self._earlier))
 
     def answer(self) -> None:
-        """For the files that it is meant for, where the site has them as they are now."""
+        """For the files that it reaches, where the site has them as they are now."""
+        corrects = self.reach is Reach.CORRECTED
         cells = [
             run["cell"]
             for run in self._own_runs(self.api.call("GET", self.route))
-            if self._asks(run) or (self.corrects and self._has_another(run))
+            if self._asks(run) or (corrects and self._has_another(run))
             if run["checksum"] == self.checksums[run["cell"]]
         ]
         if cells:
