@@ -10,7 +10,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtr, stdtrit
 
 from scoring.arrays import Floats
 
@@ -165,10 +164,14 @@ def _welch(
 
 
 def _reach(error: Floats, freedom: Floats) -> Floats:
+    from scipy.special import stdtrit  # Slow to import, and most commands never need it
+
     return np.asarray(stdtrit(freedom, 1 - ALPHA / 2) * error)
 
 
 def _p_values(difference: Floats, error: Floats, freedom: Floats) -> Floats:
+    from scipy.special import stdtr
+
     with np.errstate(divide="ignore", invalid="ignore"):
         t = np.where(difference == 0, 0, np.abs(difference) / error)
     return np.asarray(2 * stdtr(freedom, -t))

@@ -27,6 +27,7 @@ def command(concurrency: int, child_of: int | None) -> None:
     from leaderboard.jobs import sandbox
 
     sandbox.warm_up()
+    import scipy.special  # noqa: F401  Or each child would load it while it holds the write lock
     from celery.beat import Service
     from celery.exceptions import SecurityWarning
 

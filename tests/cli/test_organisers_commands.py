@@ -1,5 +1,8 @@
 """`import-gold` and `add-benchmark`, with no server running."""
 
+import subprocess
+import sys
+
 import pytest
 from click.testing import CliRunner
 
@@ -133,3 +136,8 @@ def test_the_suggested_import_replaces_no_other_gold(polyboard):
 
     whole = polyboard("import-gold", "own", "FILE", file=SIMILARITY.gold())
     assert "the place of several test sets: “version 1”, “version 2”" in whole.stderr
+
+
+def test_a_command_starts_without_waiting_for_scipy():
+    code = "import sys, django; django.setup(); sys.exit('scipy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
