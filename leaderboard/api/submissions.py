@@ -16,6 +16,7 @@ from leaderboard.api.base import DOWNLOAD, user_of, valid
 from leaderboard.domain import disclosure
 from leaderboard.domain.entries import follow_ups, reports, submissions, upload_plans, uploads
 from leaderboard.domain.entries.submissions import Details
+from leaderboard.domain.entries.summaries import summaries
 from leaderboard.domain.organising import benchmarks, finals
 from leaderboard.domain.people import teams
 from leaderboard.models import Submission
@@ -40,7 +41,7 @@ class SubmissionViewSet(GenericViewSet[Submission]):
         mine = submissions.of_teams(user_of(request))
         if slug := request.query_params.get("benchmark"):
             mine = mine.filter(benchmark=benchmarks.find(shown(slug)))
-        page = reports.summaries(self.paginate_queryset(mine) or [])
+        page = summaries(self.paginate_queryset(mine) or [])
         data = outputs.SummarySerializer(page, many=True, context={"request": request}).data
         return self.get_paginated_response(data)
 

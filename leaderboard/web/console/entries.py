@@ -5,7 +5,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 
 from leaderboard.domain import audit
-from leaderboard.domain.entries import reports
+from leaderboard.domain.entries import reports, statuses
 from leaderboard.domain.organising import finals, moderation
 from leaderboard.models import Benchmark, Submission
 from leaderboard.web.base import UserRequest, page_of, posted, reported
@@ -36,7 +36,7 @@ def submissions(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
         views=VIEWS,
         only=only,
         page=page,
-        run_counts=reports.run_counts(page),
+        run_counts=statuses.run_counts(page),
     )
 
 

@@ -12,6 +12,7 @@ from leaderboard import transfers
 from leaderboard.domain import disclosure
 from leaderboard.domain.entries import follow_ups, quotas, reports, submissions, uploads
 from leaderboard.domain.entries.submissions import Details
+from leaderboard.domain.entries.summaries import summaries
 from leaderboard.domain.organising import finals, schedule
 from leaderboard.domain.people import teams
 from leaderboard.domain.results import placings
@@ -24,7 +25,7 @@ from scoring.errors import Refusal
 
 def my_submissions(request: UserRequest) -> HttpResponse:
     page = page_of(request, submissions.of_teams(request.user))
-    context = {"page": page, "summaries": reports.summaries(page)}
+    context = {"page": page, "summaries": summaries(page)}
     return render(request, "participant/submissions.html", context)
 
 

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from leaderboard.domain.entries.reports import RunReport, SubmissionReport
+from leaderboard.domain.entries.reports import SubmissionReport
+from leaderboard.domain.entries.run_reports import RunReport
 from scoring.benchmarks.definition import Language
 
 MAX_MISSING_SHOWN = 5

@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from leaderboard.domain import disclosure
 from leaderboard.domain.entries import reports
-from leaderboard.domain.entries.reports import RunReport
+from leaderboard.domain.entries.run_reports import RunReport
 from leaderboard.domain.results import citations, placings, rankings, tables
 from leaderboard.domain.results.evidence import TableKey
 from leaderboard.domain.results.placings import Placing
