@@ -7,7 +7,9 @@ from leaderboard.cli.client.files import gather
 from leaderboard.domain.entries import reports
 from tests.scoring.examples import npy, npz
 from tests.support.builders import load_gold, submit
+from tests.support.entries import GOOD, SWH
 from tests.support.files import write, zipped
+from tests.support.xmind import ZERO_SHOT
 
 TRUE, SAID = np.array([1, 1, 0, 0] * 10), np.array([1, 0, 0, 0] * 10)
 F1 = 0.6667
@@ -69,3 +71,50 @@ def test_a_file_without_a_seed_among_seeds_gets_a_warning(runs, name, warnings):
     assert sum(f"{name} names no seed" in each for each in first.warnings) == warnings
     assert not other.warnings
     assert not runs({name: npy(SAID)})[0].warnings
+
+
+def test_a_log_beside_a_file_is_passed_over_and_a_lone_one_is_read(ranking, participant):
+    files = {SWH: GOOD, f"{ZERO_SHOT}/swh/train.log": b"epoch 1", "config.yaml": b"lr: 1"}
+    files["logs/fin_zs_mono.txt"] = GOOD
+    entry = submit(participant, ranking, {"entry.zip": zipped(files)})
+    assert [(run.member, run.status) for run in entry.runs.all()] == [(SWH, "scored")]
+    assert sorted(entry.errors) == [
+        f"entry.zip/{name} was passed over: its path is that of a log, a config, the labels or "
+        "the like."
+        for name in ("config.yaml", "logs/fin_zs_mono.txt")
+    ]
+
+    lone = submit(participant, ranking, {"swh.log": GOOD}, fields={"setting": "zs-mono"})
+    assert [str(run) for run in lone.runs.filter(status="scored")] == [f"swh, {ZERO_SHOT}, seed 1"]
+
+
+def test_a_by_product_is_no_rival_for_a_cell(ranking, participant):
+    names = [
+        *("metrics.json", "dev_metrics.json", "Notes.txt", "seed1.txt.bak", "seed1.txt~"),
+        *("LICENSE", "stdout.txt", "job.stderr", "error.txt", "train_log.txt", "logs/run.txt"),
+        *("args.txt", "model.pt", "pytorch_model.bin", "checkpoint-500/optimizer.pt", "vocab.txt"),
+        *("__pycache__/p.cpython-311.pyc", "notes.docx", "slides.pptx", "table.tex"),
+        *("wandb/run-1/files/wandb-summary.json", "wandb/run-1/files/media/table.json", "DONE"),
+        *("run-ab12.wandb", "mlruns/0/a/metrics/auc", "model.safetensors.index.json", "loss.csv"),
+        *("summary.json", "test_results.json", "history.json", "eval_results.txt", "cmd.txt"),
+    ]
+    by_products = {f"{ZERO_SHOT}/swh/{name}": b"0.6" for name in names}
+    entry = submit(participant, ranking, {**by_products, SWH: GOOD})
+    assert ([(run.path, run.status) for run in entry.runs.all()], entry.errors) == (
+        [(SWH, "scored")],
+        [],
+    )
+
+
+def test_a_name_that_is_only_like_a_by_products_is_not_passed_over(ranking, participant):
+    names = [
+        *("logits.txt", "catalog.txt", "best_model.txt", "scores.pt", "logs/predictions.txt"),
+        *("wandb/files/predictions.txt", "test_results.json", "gloss.txt"),
+        *("focal_loss.txt", "title_summary.txt"),
+    ]
+    languages = ["fin", "som", "cmn", "jpn", "tur", "tam", "vie", "tha", "ron", "kat"]
+    files = {
+        f"{ZERO_SHOT}/{code}/{name}": GOOD for code, name in zip(languages, names, strict=True)
+    }
+    entry = submit(participant, ranking, {SWH: GOOD, **files})
+    assert {run.path for run in entry.runs.filter(status="scored")} == {SWH, *files}

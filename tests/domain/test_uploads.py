@@ -224,51 +224,6 @@ def test_a_name_is_text(ranking, participant, name):
         upload(participant, ranking, {SWH: GOOD}, name=name)
 
 
-def test_a_log_beside_a_file_is_passed_over_and_a_lone_one_is_read(ranking, participant):
-    files = {SWH: GOOD, f"{ZERO_SHOT}/swh/train.log": b"epoch 1", "config.yaml": b"lr: 1"}
-    files["logs/fin_zs_mono.txt"] = GOOD
-    entry = builders.submit(participant, ranking, {"entry.zip": zipped(files)})
-    assert [(run.member, run.status) for run in entry.runs.all()] == [(SWH, "scored")]
-    assert sorted(entry.errors) == [
-        f"entry.zip/{name} was passed over: its path is that of a log, a config, the labels or "
-        "the like."
-        for name in ("config.yaml", "logs/fin_zs_mono.txt")
-    ]
-
-    lone = builders.submit(participant, ranking, {"swh.log": GOOD}, fields={"setting": "zs-mono"})
-    assert [str(run) for run in lone.runs.filter(status="scored")] == [f"swh, {ZERO_SHOT}, seed 1"]
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        *("metrics.json", "dev_metrics.json", "Notes.txt", "seed1.txt.bak", "seed1.txt~"),
-        *("LICENSE", "stdout.txt", "job.stderr", "error.txt", "train_log.txt", "logs/run.txt"),
-        *("args.txt", "model.pt", "pytorch_model.bin", "checkpoint-500/optimizer.pt", "vocab.txt"),
-        *("__pycache__/p.cpython-311.pyc", "notes.docx", "slides.pptx", "table.tex"),
-        *("wandb/run-1/files/wandb-summary.json", "wandb/run-1/files/media/table.json", "DONE"),
-        *("run-ab12.wandb", "mlruns/0/a/metrics/auc", "model.safetensors.index.json", "loss.csv"),
-        *("summary.json", "test_results.json", "history.json", "eval_results.txt", "cmd.txt"),
-    ],
-)
-def test_a_by_product_is_no_rival_for_a_cell(ranking, participant, name):
-    entry = builders.submit(participant, ranking, {SWH: GOOD, f"{ZERO_SHOT}/swh/{name}": b"0.6"})
-    assert ([run.status for run in entry.runs.all()], entry.errors) == (["scored"], [])
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        *("logits.txt", "catalog.txt", "best_model.txt", "scores.pt", "logs/predictions.txt"),
-        *("wandb/files/predictions.txt", "test_results.json", "gloss.txt"),
-        *("focal_loss.txt", "title_summary.txt"),
-    ],
-)
-def test_a_name_that_is_only_like_a_by_products_is_not_passed_over(ranking, participant, name):
-    entry = builders.submit(participant, ranking, {SWH: GOOD, f"{ZERO_SHOT}/fin/{name}": GOOD})
-    assert entry.runs.filter(status="scored").count() == 2
-
-
 @pytest.mark.parametrize(
     ("name", "fields", "seed", "warned"),
     [
