@@ -10,6 +10,10 @@ _RUN = re.compile(r"(?<![a-z0-9])(?:s|rs|run|rep|trial)[\W_]*([0-9]+)(?![a-z0-9]
 # Not part of a word or a decimal, and not the "(2)" that a browser adds to a second download.
 _BARE_NUMBER = re.compile(r"(?<![^\W_]|\()(?<![0-9]\.)[0-9]+(?![^\W_]|\.[0-9])")
 _POWER = r"([0-9]+\.)?[0-9]+e[-+_]?[0-9]+"
+_DATE = re.compile(
+    r"(?<![0-9])20[0-9]{2}([-_.]?)(0[1-9]|1[0-2])\1([0-2][0-9]|3[01])"
+    r"([-_T ][0-2][0-9]([-_.:]?)[0-5][0-9]\5[0-5][0-9])?(?![0-9])"
+)
 _OTHER_NUMBER = re.compile(
     r"(?<![a-z])(epochs?|ep|steps?|iter|checkpoint|ckpt|fold|layers?|batch|bs|dim|top|k|v|version"
     rf"|share|lr|wd|dropout|heads|hidden|len)[\W_]*({_POWER}|0[._,][0-9]+|[0-9]+)|{_POWER}"
@@ -27,7 +31,7 @@ def called_run(name: str) -> set[int]:
 
 
 def called_nothing(name: str) -> set[int]:
-    return _found(_BARE_NUMBER, _OTHER_NUMBER.sub(" ", name))
+    return _found(_BARE_NUMBER, _OTHER_NUMBER.sub(" ", _DATE.sub(" ", name)))
 
 
 def _found(pattern: re.Pattern[str], name: str) -> set[int]:

@@ -241,10 +241,12 @@ def test_a_seed_that_is_in_doubt_is_told(ranking, participant, name, fields, see
 
 
 def test_a_path_with_two_target_languages_gets_a_warning(ranking, participant):
-    files = {"zs_mono/swh/pred_fin.txt": GOOD, "zs_mono/eng-kat.txt": GOOD}
+    paths = ["zs_mono/swh/pred_fin.txt", "zs_mono/eng-kat.txt", "som/zs_mono/ja/seed1.txt"]
+    files = dict.fromkeys(paths, GOOD)
     runs = builders.submit(participant, ranking, files).runs.all()
     assert {run.track.language: run.warnings for run in runs} == {
-        "fin": ["The path names swh too. fin was taken, which is nearer to the file."],
+        "fin": ["The path names swh too, and fin was taken."],
+        "som": ["The path names jpn too, and som was taken."],
         "kat": [],
     }
 

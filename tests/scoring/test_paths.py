@@ -38,6 +38,18 @@ ZM, ZB, FM, FB = (setting.slug for setting in XMIND.settings)
         ("zs_mono/sw-7/prediction.txt", (ZM, "swh", 7)),
         ("zs_mono/sw/en/seed2.txt", (ZM, "swh", 2)),
         ("zs_mono/swh/id/seed2.txt", (ZM, "swh", 2)),
+        ("train_eng/zs_mono/sw/seed2.txt", (ZM, "swh", 2)),
+        ("eng/zs_bi/sw/seed2.txt", (ZB, "swh", 2)),
+        ("zs_mono/sw/trained-on-eng.txt", (ZM, "swh", 1)),
+        ("final-fin/zs_mono/ja/seed2.txt", (ZM, "jpn", 2)),
+        ("zs_mono/en/seed2.txt", (ZM, "eng", 2)),
+        ("zs_mono/naml_eng_seed2.txt", (ZM, "eng", 2)),
+        ("zs_mono/eng/run_id_seed2.txt", (ZM, "eng", 2)),
+        ("zs_mono/swh/42/pred_20261201.txt", (ZM, "swh", 42)),
+        ("zs_mono/swh/2026-12-01_14-30-05_42.txt", (ZM, "swh", 42)),
+        ("zs_mono/swh/pred_20261201_143005.txt", (ZM, "swh", 1)),
+        ("zs_mono/swh/pred_20261201_42.txt", (ZM, "swh", 42)),
+        ("zs_mono/swh/seed20261201.txt", (ZM, "swh", 20261201)),
         ("zs_mono/fin/pred_epoch_10.txt", (ZM, "fin", 1)),
         ("zs_mono/fin/pred_20_epochs.txt", (ZM, "fin", 1)),
         ("fs_mono_10%/fin/pred.txt", (FM, "fin", 1)),
@@ -96,7 +108,9 @@ def test_a_models_name_overrules_no_chosen_setting():
         place(XMIND, "bi/swh.txt", setting=ZM)
 
 
-@pytest.mark.parametrize("path", ["id_scores.txt", "run_id_3/p.txt", "best_so_far.txt"])
+@pytest.mark.parametrize(
+    "path", ["id_scores.txt", "run_id_3/p.txt", "best_so_far.txt", "train_eng/preds_sw.txt"]
+)
 def test_a_tag_among_other_words_overrules_no_field(path):
     assert place(XMIND, path, setting=ZM, language="swh").language == "swh"
 
@@ -120,6 +134,8 @@ def test_a_lone_track_needs_no_names():
     [
         ("zs_mono/final.txt", "names no language"),
         ("zs_mono/preds_ja.txt", "If “ja” stands for Japanese, write jpn there"),
+        ("trained_on_eng/zs_mono/preds_sw.txt", "If “sw” stands for Swahili"),
+        ("zs_mono/eng-sw/seed1.txt", "If “sw” stands for Swahili"),
         ("swh_zs.txt", "could be zero-shot-monolingual or zero-shot-bilingual"),
         ("zs_mono/swh_som.txt", "several languages"),
         ("fs_mono/eng.txt", "eng is ranked in zero-shot-monolingual only"),

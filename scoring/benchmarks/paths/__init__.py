@@ -49,9 +49,9 @@ def names_seed(definition: Definition, path: str) -> bool:
 
 def language_doubts(definition: Definition, path: str, taken: str) -> list[str]:
     """A warning, if the path names another target language too."""
-    named = {each.code for part in split(definition, path) for each in part.languages}
+    named = {each.code for part in split(definition, path) for each in part.languages_or_tag}
     return [
-        f"{ABOUT_THE_PATH} names {each.code} too. {taken} was taken, which is nearer to the file."
+        f"{ABOUT_THE_PATH} names {each.code} too, and {taken} was taken."
         for each in definition.languages
         if each.code in named - {taken} and not each.reference
     ]

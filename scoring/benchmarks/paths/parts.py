@@ -40,17 +40,22 @@ class Part:
         return self.definition.find_language(self._remainder)
 
     @property
+    def languages_or_tag(self) -> list[Language]:
+        return self.languages or ([self.lone_language] if self.lone_language else [])
+
+    @property
+    def spells_out_target(self) -> bool:
+        """True of `swh` and `swahili_zs_42`, and false of `sw`, `train_swh` and `eng`."""
+        return any(each is self.lone_language and not each.reference for each in self.languages)
+
+    @property
     def is_only_a_language(self) -> bool:
         names = {_joined(name) for each in self.definition.languages for name in _names_of(each)}
         return bool(self.phrases) and self.phrases <= names
 
     @property
-    def names_language(self) -> bool:
-        return bool(self.languages or self.lone_language)
-
-    @property
     def names_track(self) -> bool:
-        return len(self._settings) < len(self.definition.settings) or self.names_language
+        return len(self._settings) < len(self.definition.settings) or bool(self.languages_or_tag)
 
     @property
     def names_no_model(self) -> bool:

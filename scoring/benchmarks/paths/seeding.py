@@ -57,5 +57,5 @@ def _may_hold_seed(parts: list[Part]) -> list[Part]:
 def _overrules_form(part: Part, *, is_file: bool) -> bool:
     """Not a model's number, as in `gpt-4.txt`, nor a few-shot share, as in `few_shot_bi_50/`."""
     if part.names_track:
-        return is_file or part.names_language
+        return is_file or bool(part.languages_or_tag)
     return part.names_no_model

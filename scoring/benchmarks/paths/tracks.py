@@ -1,12 +1,22 @@
 """Chooses a path's language and setting, or says why it fits no track."""
 
-from scoring.benchmarks.definition import Definition
+from scoring.benchmarks.definition import Definition, Language
 from scoring.benchmarks.paths.parts import Part, possible_settings, words
 from scoring.errors import Refusal
 
 
 def choose_language(definition: Definition, path: str, parts: list[Part], *, given: str) -> str:
-    return _mentioned(path, parts) or _tagged(parts) or given or _only_language(definition, path)
+    # A folder that is called `eng`, and no more, hides the names of those above it.
+    last = next((n for n, part in enumerate(parts) if part.is_only_a_language), len(parts))
+    parts = parts[: last + 1]
+    # Targets come first: in `swh/trained-on-eng.txt` the reference language is only the source.
+    if target := _nearest(path, parts, reference=False):
+        return target
+    tag = _tag_among(definition, parts)
+    is_alone = any(part.lone_language for part in parts)
+    may_be_source = tag and not tag[1].reference and not is_alone  # train_eng/preds_sw.txt
+    reference = "" if may_be_source else _nearest(path, parts, reference=True)
+    return reference or given or _only_language(definition, path, parts)
 
 
 def choose_setting(
@@ -29,38 +39,45 @@ def choose_setting(
     return fitting[0]
 
 
-def _mentioned(path: str, parts: list[Part]) -> str:
-    # Targets come first: in `swh/trained-on-eng.txt` the reference language is only the source.
-    # But a folder that is called `eng`, and no more, hides the names of those above it.
-    last = next((n for n, part in enumerate(parts) if part.is_only_a_language), len(parts))
-    for reference in (False, True):
-        for part in parts[: last + 1]:
-            codes = [each.code for each in part.languages if each.reference == reference]
-            if len(codes) > 1:
-                raise Refusal(f"{path} names several languages ({', '.join(codes)}). Keep one.")
-            if codes:
-                return codes[0]
+def _nearest(path: str, parts: list[Part], *, reference: bool) -> str:
+    # Beside a folder `swh`, one that is called `id` more likely means something else.
+    heeds_tags = not any(part.spells_out_target for part in parts)
+    for part in parts:
+        named = part.languages_or_tag if heeds_tags else part.languages
+        codes = [each.code for each in named if each.reference == reference]
+        if len(codes) > 1:
+            raise Refusal(f"{path} names several languages ({', '.join(codes)}). Keep one.")
+        if codes:
+            return codes[0]
     return ""
 
 
-def _tagged(parts: list[Part]) -> str:
-    found = [part.lone_language for part in parts if part.lone_language]
-    return min(found, key=lambda each: each.reference).code if found else ""
+def _tag_among(definition: Definition, parts: list[Part]) -> tuple[str, Language] | None:
+    """The nearest word that could stand for a language, with a target before a reference."""
+    found = [
+        (word, language)
+        for part in parts
+        for word in words(part.text)
+        if (language := definition.find_language(word))
+    ]
+    return min(found, key=lambda each: each[1].reference, default=None)
 
 
-def _only_language(definition: Definition, path: str) -> str:
+def _only_language(definition: Definition, path: str, parts: list[Part]) -> str:
     first, *others = definition.languages
     if not others:
         return first.code
-    codes = ", ".join(each.code for each in definition.languages)
-    advice = f"Choose one, or put its code in the path, as in {_example(definition)}."
-    for word in words(path):
-        if language := definition.find_language(word):
-            advice = (
-                f"If “{word}” stands for {language.name}, write {language.code} there. "
-                "Otherwise choose one."
-            )
-    raise Refusal(f"{path} fits no track: it names no language of {codes}. {advice}")
+    if tag := _tag_among(definition, parts):
+        word, language = tag
+        raise Refusal(
+            f"{path} fits no track: its language is not clear. If “{word}” stands for "
+            f"{language.name}, write {language.code} there. Otherwise choose one."
+        )
+    raise Refusal(
+        f"{path} fits no track: it names no language of "
+        f"{', '.join(each.code for each in definition.languages)}. "
+        f"Choose one, or put its code in the path, as in {_example(definition)}."
+    )
 
 
 def _likely_settings(definition: Definition, parts: list[Part], given: str) -> list[str]:
