@@ -82,7 +82,8 @@ def command(
     if not math.isfinite(options["threshold"] or 0):
         raise click.UsageError("--threshold must be a number, such as 0.5.")
     fields = {name: value for name, value in options.items() if value is not None}
-    api, files = Api(url, token), gather(paths)
+    api, found = Api(url, token), gather(paths)
+    files = [file for file in found if not file.fault]
     if add_to:
         sender = _add_to(api, add_to, fields, files, wait=not no_wait)
     else:
@@ -94,7 +95,7 @@ def command(
     else:
         click.echo("Waiting for the result. Ctrl-C stops the wait, not the scoring.", err=True)
         submission = results.wait_for(api, submission_id)
-    not_taken = sender.not_taken(submission)
+    not_taken = sender.not_taken(submission) + [file.fault for file in found if file.fault]
     _print(api, submission, not_taken, as_json=as_json)
     sys.exit(1 if results.has_faults(submission, not_taken) else 0)
 

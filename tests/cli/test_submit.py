@@ -265,6 +265,13 @@ def test_a_script_beside_an_entry_is_named_and_is_no_fault(submit, tmp_path):
     assert "--add-to" not in done.stderr
 
 
+def test_a_broken_link_sinks_no_other_file(submit, tmp_path):
+    (write(tmp_path, {SWH: GOOD}) / "fin.txt").symlink_to("/gone")
+    done = submit(tmp_path, "--name", "Linked", "--check")
+    assert (done.exit_code, "1 valid" in done.stdout) == (1, True)
+    assert "fin.txt is a link to /gone, which is missing." in done.stderr
+
+
 @pytest.mark.parametrize(
     ("options", "reason"),
     [

@@ -10,7 +10,7 @@ from typing import IO
 from scoring.benchmarks.seeds import called_seed
 from scoring.errors import Refusal
 from scoring.files.archives import list_members
-from scoring.files.clutter import is_junk
+from scoring.files.clutter import is_by_product, is_junk
 from scoring.files.limits import DEFAULT_LIMITS
 
 # An absolute path's own folders are tried this far up, where the rest names no track.
@@ -24,6 +24,7 @@ class LocalFile:
     size: int = 0
     checksum: str = ""
     members: Sequence[str] | None = ()  # Of a zip. None if only the site can say what it holds
+    fault: str = ""  # Why it cannot be sent
 
     @property
     def run_paths(self) -> list[str]:
@@ -40,9 +41,10 @@ def gather(arguments: Sequence[Path]) -> list[LocalFile]:
         for source in _files_in(argument):
             path = (label / source.relative_to(argument)).as_posix()
             files.setdefault(_whole(source), _read(source, _legible(path)))
-    if not files:
-        raise Refusal(f"There is no file in {', '.join(map(str, arguments))}.")
-    return list(files.values())
+    if all(file.fault for file in files.values()):
+        none = f"There is no file in {', '.join(map(str, arguments))}."
+        raise Refusal(*[file.fault for file in files.values()] or [none])
+    return [file for file in files.values() if not (file.fault and is_by_product(file.path))]
 
 
 def with_more_folders(file: LocalFile) -> LocalFile:
@@ -72,19 +74,30 @@ def _files_in(argument: Path) -> Iterator[Path]:
         yield argument
         return
     for folder, inner, names in os.walk(argument, followlinks=True):
-        inner[:] = sorted(name for name in inner if not is_junk(f"{name}/file"))
+        wanted = (name for name in inner if not is_junk(f"{name}/file"))
+        inner[:] = sorted(name for name in wanted if not _leads_back(Path(folder, name)))
         yield from (Path(folder, name) for name in sorted(names) if not is_junk(name))
+
+
+def _leads_back(folder: Path) -> bool:
+    """A link to a folder above it would be followed round and round."""
+    return folder.is_symlink() and folder.parent.resolve().is_relative_to(folder.resolve())
 
 
 def _read(source: Path, path: str) -> LocalFile:
     try:
-        if not source.is_file():
-            raise Refusal(f"{source} is not an ordinary file. Save it as one first.")
-        with source.open("rb") as file:
-            checksum = hashlib.file_digest(file, "sha256").hexdigest()
-            return LocalFile(source, path, source.stat().st_size, checksum, _members(file, path))
+        if source.is_file():
+            with source.open("rb") as file:
+                checksum = hashlib.file_digest(file, "sha256").hexdigest()
+                size = source.stat().st_size
+                return LocalFile(source, path, size, checksum, _members(file, path))
+        if source.exists():
+            fault = "is not an ordinary file. Save it as one first."
+        else:
+            fault = f"is a link to {source.readlink()}, which is missing."
     except OSError as error:
-        raise Refusal(f"{source} cannot be read: {error.strerror}.") from None
+        fault = f"cannot be read: {error.strerror}."
+    return LocalFile(None, path, fault=f"{source} {fault}")
 
 
 def _members(file: IO[bytes], path: str) -> list[str] | None:
