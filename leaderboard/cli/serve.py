@@ -49,8 +49,8 @@ def command(demo: bool, host: str, port: int, no_worker: bool) -> None:
         _ = get_resolver().url_patterns  # Imports the views, so that the first visitor need not
         if not readiness.storage_works():
             logger.error("Uploads are refused: check POLYBOARD_DATA, or POLYBOARD_S3_BUCKET if set")
-        address = settings.SITE_URL or _address(host, listener.getsockname()[1])
-        click.echo(f"\nPolyboard is at {address}/\n{advice}\nCtrl-C stops it.")
+        where = _whereabouts(host, listener.getsockname()[1])
+        click.echo(f"\n{where}\n{advice}\nCtrl-C stops it.")
         server.serve(application, listener)
 
 
@@ -64,8 +64,15 @@ def _listen(host: str, port: int) -> socket.socket:
         ) from None
 
 
-def _address(host: str, port: int) -> str:
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+def _whereabouts(host: str, port: int) -> str:
+    address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    if settings.SITE_URL in ("", address):
+        return f"Polyboard is at {address}/"
+    return (
+        f"Polyboard listens on {address}/\n"
+        f"Its links lead to {settings.SITE_URL}/, from POLYBOARD_URL. Unset that if it is meant "
+        "for another site."
+    )
 
 
 @contextmanager

@@ -98,6 +98,7 @@ def test_only_the_configured_proxy_is_believed(tmp_path, proxy, trusted):
             for visitor in ("127.0.0.7", "127.0.0.8", "127.0.0.9, 127.0.0.8")
         ]
 
+    assert f"listens on {site.url}/\nIts links lead to https://board." in site.log.read_text()
     assert plain.status_code == (301 if trusted else 200)
     assert visits == [200, 200 if trusted else 429, 429]
     assert "max-age" in secure.headers["Strict-Transport-Security"]
