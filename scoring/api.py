@@ -10,6 +10,7 @@ from scoring.errors import Refusal
 from scoring.files.limits import DEFAULT_LIMITS, Limits
 from scoring.files.memory import table_of
 from scoring.files.tables import Table, numbered
+from scoring.files.writer import write_lines
 from scoring.gold import Gold
 from scoring.kinds import Predictions, ReadAs, kind_named
 from scoring.scorer import Result, checked_options, evaluate, read_predictions
@@ -60,7 +61,7 @@ def write_predictions(
         raise TypeError("without a gold, declare an order or a threshold when you submit the file")
     else:
         lines = list(_json_lines(table_of(predictions, ids), read_as or "prediction"))
-        Path(path).write_text("".join(lines), "utf-8")
+        write_lines(Path(path), lines)
 
 
 def _json_lines(table: Table, key: str) -> Iterator[str]:
@@ -76,8 +77,7 @@ def _json_lines(table: Table, key: str) -> Iterator[str]:
 
 
 def write_file(gold: Gold, path: Path, predictions: Predictions) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(kind_named(gold.task.kind).write(gold, predictions))
+    write_lines(path, kind_named(gold.task.kind).write(gold, predictions))
 
 
 def _from_memory(

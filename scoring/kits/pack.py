@@ -69,7 +69,6 @@ class Pack:
         threshold: float | None = None,
     ) -> None:
         """As `scoring.write_predictions`, for those who have the pack and no gold."""
-        Path(path).parent.mkdir(parents=True, exist_ok=True)
         write_predictions(
             self._gold, path, predictions, ids=ids, read_as=read_as, threshold=threshold
         )

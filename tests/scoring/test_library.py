@@ -94,6 +94,13 @@ def test_a_file_can_be_written_without_the_gold(impressions, sentences, tmp_path
         write_predictions(None, path, [[0.5], [np.float32("nan")]])
 
 
+@pytest.mark.parametrize(("name", "start"), [("new/out.zip", b"PK"), ("out.txt.gz", b"\x1f\x8b")])
+def test_a_file_is_packed_as_its_name_promises(impressions, tmp_path, name, start):
+    write_predictions(impressions, tmp_path / name, RANKS)
+    assert (tmp_path / name).read_bytes().startswith(start)
+    assert score(impressions, tmp_path / name) == score(impressions, RANKS)
+
+
 def test_nothing_is_written_for_values_that_do_not_fit(impressions, tmp_path):
     with pytest.raises(Refusal):
         write_predictions(impressions, tmp_path / "out", SCORES[1:])
