@@ -1,5 +1,6 @@
 """What every route shares: authentication, parsing and pagination. The settings name these."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import IO, Any, TypeVar
 
@@ -13,7 +14,7 @@ from rest_framework.serializers import Serializer
 from leaderboard import transfers
 from leaderboard.domain.people import accounts
 from leaderboard.models import User
-from scoring.errors import Refusal
+from scoring.errors import Refusal, listing
 
 S = TypeVar("S", bound=Serializer[Any])
 DOWNLOAD = {(200, "application/octet-stream"): bytes}  # For the schema
@@ -79,7 +80,24 @@ def user_of(request: Request) -> User:
     return request.user
 
 
-def valid(serializer_class: type[S], request: Request, *, partial: bool = False) -> S:
+def valid(
+    serializer_class: type[S], request: Request, *, partial: bool = False, also: Iterable[str] = ()
+) -> S:
+    """`also` names fields that are passed over, where any other unknown one is refused."""
     serializer = serializer_class(data=request.data, partial=partial)
+    if isinstance(request.data, Mapping):
+        _require_known(request.data, [*serializer.fields], {*also, "csrfmiddlewaretoken"})
     serializer.is_valid(raise_exception=True)
     return serializer
+
+
+def _require_known(sent: Iterable[str], known: list[str], passed_over: set[str]) -> None:
+    """A misspelt `visibility` would otherwise publish an entry."""
+    allowed = {*known, *passed_over}
+    unknown = [name for name in sent if re.split(r"[.\[]", name)[0] not in allowed]
+    if any(name.startswith("{") for name in unknown):
+        raise Refusal("This looks like JSON. Send it with “Content-Type: application/json”.")
+    if unknown:
+        raise Refusal(
+            f"This route has no field {listing(unknown)}. It has: {', '.join(sorted(known))}."
+        )

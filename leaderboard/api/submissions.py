@@ -24,6 +24,8 @@ from scoring.errors import shown
 
 DONE = outputs.SubmissionSerializer
 ACCEPTED = {202: outputs.SubmissionSerializer}
+# A client may send the one form at each step of an upload.
+FORM = tuple(inputs.NewSubmissionSerializer().fields)
 
 
 class SubmissionViewSet(GenericViewSet[Submission]):
@@ -69,7 +71,7 @@ class SubmissionViewSet(GenericViewSet[Submission]):
     @action(["post"], detail=False)
     def plan(self, request: Request) -> Response:
         """Learn where files would go, and which have arrived, before sending any."""
-        user, sent = user_of(request), valid(inputs.PathsSerializer, request)
+        user, sent = user_of(request), valid(inputs.PathsSerializer, request, also=FORM)
         fields = sent.validated_data
         benchmark = benchmarks.find(fields["benchmark"])
         if "name" in fields:
@@ -107,9 +109,8 @@ class SubmissionViewSet(GenericViewSet[Submission]):
     def runs(self, request: Request, pk: str) -> Response:
         """Fill empty or rejected cells. A scored run never changes."""
         submission = self._own(pk)
-        delivery = transfers.delivery(
-            request, valid(inputs.FilesSerializer, request).validated_data
-        )
+        sent = valid(inputs.FilesSerializer, request, also=FORM)
+        delivery = transfers.delivery(request, sent.validated_data)
         uploads.add_files(by=user_of(request), submission=submission, delivery=delivery)
         return self._show(submission, status=202)
 

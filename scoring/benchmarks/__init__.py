@@ -28,7 +28,7 @@ def built_in() -> dict[str, Path]:
 
 def find_definition(name_or_path: str | Path) -> Path:
     known = built_in()
-    path = known.get(str(name_or_path), Path(name_or_path))
+    path = known.get(str(name_or_path).lower(), Path(name_or_path))
     if not path.is_file():
         raise Refusal(
             f"There is no benchmark “{name_or_path}”. "

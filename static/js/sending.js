@@ -5,6 +5,7 @@ const BATCH_BYTES = 8 * 2 ** 20;
 const BATCH_FILES = 25;
 const MOST_HASHED_BYTES = 2 ** 28; // The browser hashes in memory
 const RETRY_SECONDS = [1, 2];
+const DETAIL = /^(name|description|paper_url|code_url|declarations\..*|deterministic|visibility|csrfmiddlewaretoken)$/;
 
 export class Failure extends Error {
   constructor(errors, status = 0) {
@@ -44,7 +45,7 @@ export class Sender {
     if (this.submission) question.set("submission", this.submission);
     const plan = await this.request("POST", "plan/", question);
     // The form may have changed since the attempt that started the submission.
-    if (plan.submission && !this.submission) await this.request("PATCH", `${plan.submission}/`, this.body());
+    if (plan.submission && !this.submission) await this.request("PATCH", `${plan.submission}/`, this.body(DETAIL));
     this.submission = plan.submission;
 
     const cells = new Map();
@@ -84,9 +85,9 @@ export class Sender {
     if (this.submission) await this.request("POST", `${this.submission}/finish/`, this.body()).catch(() => {});
   }
 
-  body() {
+  body(names = /./) {
     const body = new FormData();
-    for (const [name, value] of this.fields) body.append(name, value);
+    for (const [name, value] of this.fields) if (names.test(name)) body.append(name, value);
     return body;
   }
 

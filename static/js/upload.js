@@ -106,7 +106,7 @@ async function submit(event) {
   if (!chosen.length) return showProblems(["Choose a prediction file, a zip or a folder."]);
   const { api, submission } = form.dataset;
   const fields = new FormData(form, event.submitter);
-  fields.delete("file");
+  for (const name of ["file", "nonce"]) fields.delete(name);
   fields.set("deterministic", fields.has("deterministic"));
   if (!submission) fields.set("request_key", requestKey(fields));
   const sender = new Sender({ api, fields, submission, onProgress: showProgress });

@@ -224,3 +224,35 @@ def test_the_slips_of_a_curl_user_are_named(api, ranking):
     assert api.get("/api/v1/benchmarks?page=1")["Location"] == "/api/v1/benchmarks/?page=1"
     bearer = Client(headers={"Authorization": "Bearer x"}).get(URL)
     assert "Authorization: Token" in bearer.json()["errors"][0]
+
+
+@pytest.mark.parametrize("slip", [{"check": "true"}, {"visiblity": "private"}])
+def test_a_misspelt_field_publishes_nothing(api, ranking, slip):
+    reply = send(api, **slip)
+    assert (reply.status_code, Submission.objects.count()) == (400, 0)
+    assert f"no field “{next(iter(slip))}”. It has: as, benchmark" in reply.json()["errors"][0]
+
+
+def test_a_change_that_would_not_be_made_is_refused(api, ranking):
+    route = send(api)["Location"]
+    form = {"content_type": "application/x-www-form-urlencoded"}
+    assert "application/json" in api.patch(route, '{"visibility": "private"}', **form).text
+    assert "no field “team”" in api.patch(route, {"team": "Others"}, **JSON).json()["errors"][0]
+
+
+def test_one_form_serves_for_a_submission_and_its_later_runs(api, ranking):
+    route = send(api, benchmark="xMIND")["Location"]
+    form = {"benchmark": "xmind", "name": "N"} | as_fields({FIN: GOOD})
+    assert len(api.post(f"{route}runs/", form).json()["runs"]) == 2
+
+
+def test_a_plan_for_a_withdrawn_submission_is_refused(api, ranking):
+    sent = send(api).json()
+    api.post(f"{URL}{sent['id']}/withdraw/")
+    reply = api.post(f"{URL}plan/", {"benchmark": "xmind", "submission": sent["id"]})
+    assert reply.json()["errors"] == ["This submission is withdrawn: it takes no runs."]
+
+
+def test_a_sample_is_found_by_the_names_that_an_upload_takes(api, ranking):
+    reply = api.get("/api/v1/benchmarks/xmind/sample/?language=sw&setting=zs_mono")
+    assert reply.status_code == 200

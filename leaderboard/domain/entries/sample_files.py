@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from leaderboard import storage
 from leaderboard.models import Benchmark, TestSet, Track
+from scoring.benchmarks.paths import setting_named
 from scoring.errors import Refusal
 from scoring.samples import sample_name
 
@@ -31,7 +32,7 @@ def find(benchmark: Benchmark, *, language: str = "", setting: str = "") -> Samp
     """The sample for the first track that has this language and setting."""
     definition = benchmark.definition
     language = language and definition.language(language).code
-    setting = setting and definition.setting(setting).slug
+    setting = setting and setting_named(definition, setting)
     for sample in of(benchmark):
         for track in sample.tracks:
             if language in ("", track.language) and setting in ("", track.setting):

@@ -10,7 +10,7 @@ from uuid import UUID
 from django.core.files.base import ContentFile
 
 from leaderboard.domain import disclosure
-from leaderboard.domain.entries import deliveries, quotas
+from leaderboard.domain.entries import deliveries, quotas, uploads
 from leaderboard.domain.entries.deliveries import Delivery, Incoming, Placement
 from leaderboard.domain.entries.reports import FileReport
 from leaderboard.domain.organising import schedule
@@ -48,6 +48,8 @@ def plan(
     """`delivery` gives what fills in the paths, and `submission` is the one to add to, if any."""
     if submission:
         disclosure.require_member(by, submission.team)
+        if reason := uploads.why_out(submission):
+            raise Refusal(reason)
         if team and team != submission.team:
             raise Refusal(
                 f"team: This submission belongs to {submission.team}. "
@@ -97,8 +99,8 @@ def _arrived(submission: Submission, delivery: Delivery) -> list[FileReport]:
             return False
         return cell == Cell(run.track.setting, run.track.language, run.seed)
 
-    uploads = submission.uploads.prefetch_related("runs__track")
-    return [FileReport.of(each) for each in uploads if all(map(is_settled, each.runs.all()))]
+    sent = submission.uploads.prefetch_related("runs__track")
+    return [FileReport.of(each) for each in sent if all(map(is_settled, each.runs.all()))]
 
 
 def _reads_otherwise(delivery: Delivery, run: Run) -> bool:

@@ -95,9 +95,15 @@ def why_none_taken(benchmark: Benchmark) -> str:
 
 def why_no_runs(submission: Submission, at: datetime) -> str:
     """The reason why a submission takes no run that arrives at this instant; empty if it does."""
+    if reason := why_out(submission):
+        return reason
+    return "" if submission.check_only else schedule.why_closed(submission.benchmark, at)
+
+
+def why_out(submission: Submission) -> str:
     if submission.withdrawn_at or submission.sanction:
         return f"This submission is {submission.sanction or 'withdrawn'}: it takes no runs."
-    return "" if submission.check_only else schedule.why_closed(submission.benchmark, at)
+    return ""
 
 
 def admit(by: User, submission: Submission, at: datetime) -> None:

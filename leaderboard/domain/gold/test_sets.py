@@ -14,6 +14,7 @@ from leaderboard import storage
 from leaderboard.domain import audit, disclosure, queue
 from leaderboard.domain.locks import locked
 from leaderboard.models import Benchmark, Job, TestSet, Track, User
+from scoring.benchmarks.paths import setting_named
 from scoring.errors import Refusal
 from scoring.files.limits import size_text
 from scoring.scorer import SCORER_VERSION
@@ -31,7 +32,7 @@ def choose_tracks(
     if languages:
         tracks = tracks.filter(language__in=[definition.language(c).code for c in languages])
     if settings:
-        tracks = tracks.filter(setting__in=[definition.setting(slug).slug for slug in settings])
+        tracks = tracks.filter(setting__in=[setting_named(definition, name) for name in settings])
     return list(tracks)
 
 

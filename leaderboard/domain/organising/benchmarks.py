@@ -21,7 +21,7 @@ class Overtaken(Refusal):
 
 
 def find(slug: str) -> Benchmark:
-    if benchmark := Benchmark.objects.filter(slug=slug).first():
+    if benchmark := Benchmark.objects.filter(slug=slug.lower()).first():  # Pages write xMIND
         return benchmark
     known = ", ".join(Benchmark.objects.values_list("slug", flat=True))
     raise Refusal(f"There is no benchmark {slug!r}. This site has: {known}.")
