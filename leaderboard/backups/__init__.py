@@ -2,7 +2,8 @@
 
 The archive is a zip:
 
-    manifest.json         {"format": 1, "release", "created_at", "migrations": [[app, name], ...]}
+    manifest.json         "format": 1, "release", "created_at", "migrations": [[app, name], ...],
+                          and optionally "site", which tells one site's backups from another's
     tables/<table>.jsonl  A line of column names, then a line of values for each row
     files/<stored name>   Gold, uploads, samples and packs
 

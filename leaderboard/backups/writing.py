@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,45 +19,71 @@ from django.utils import timezone
 from leaderboard import disk, storage
 from leaderboard.backups import FILES, FORMAT, MANIFEST, TABLES, rows
 from leaderboard.domain import orphans
+from leaderboard.models import Benchmark
 from scoring.errors import Refusal
 
 
 @dataclass(frozen=True)
 class Written:
+    path: Path
     files: int
     lost: list[str]  # Rows name them, but the storage no longer has them
 
 
 def back_up(target: Path) -> Written:
-    """The archive appears whole or not at all, and only its owner can read it."""
-    if target.exists() and target.stat().st_size and not _is_backup(target):
-        raise Refusal(f"{target} exists and is not a backup, so it was kept. Choose another name.")
+    """The archive appears whole or not at all, and only its owner can read it.
+
+    It goes beside an earlier one that may hold the last copy of a lost file.
+    """
+    earlier = _replaceable(target)
     with TemporaryDirectory(dir=target.parent, prefix=f".{target.name}.") as folder:
         draft, tables = Path(folder, "archive"), Path(folder, "tables")
         draft.touch(0o600)
         tables.mkdir()
         with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-            written = _add_files_of_a_snapshot(archive, tables)
+            files, lost = _add_files_of_a_snapshot(archive, tables)
             for table in sorted(tables.iterdir()):
                 archive.write(table, TABLES + table.name)
             archive.writestr(MANIFEST, json.dumps(_manifest(), indent=2))
         disk.flush(draft)
+        while any(FILES + name in earlier for name in lost):
+            target = target.with_stem(f"{target.stem}-incomplete")
+            earlier = _replaceable(target)
         draft.replace(target)
     disk.flush(target.parent)
-    return written
+    return Written(target, files, lost)
 
 
-def _is_backup(path: Path) -> bool:
+def _replaceable(path: Path) -> set[str]:
+    """The members of this site's earlier backup, if there is one. Any other file is refused."""
+    if not path.exists() or not path.stat().st_size:
+        return set()
     try:
         with ZipFile(path) as archive:
-            names = archive.namelist()
-    except BadZipFile:
-        return False
-    return MANIFEST in names and any(name.startswith(TABLES) for name in names)
+            names, manifest = set(archive.namelist()), dict(json.loads(archive.read(MANIFEST)))
+    except (BadZipFile, KeyError, TypeError, ValueError):
+        names, manifest = set(), {}
+    if not any(name.startswith(TABLES) for name in names):
+        raise Refusal(f"{path} exists and is not a backup, so it was kept. Choose another name.")
+    if manifest.get("site", _site()) != _site():
+        raise Refusal(
+            f"{path} is a backup of another site, so it was kept. "
+            "Check POLYBOARD_DATA and DATABASE_URL, or choose another name."
+        )
+    return names
 
 
-def _add_files_of_a_snapshot(archive: ZipFile, tables: Path) -> Written:
-    """A file goes only after its row. So one that has gone since a snapshot is not in the next."""
+def _site() -> str:
+    """Tells sites apart. It outlasts a restore, as the first benchmark's salt does."""
+    salt = Benchmark.objects.values_list("salt", flat=True).first() or ""
+    return sha256(f"site {salt}".encode()).hexdigest()[:16]
+
+
+def _add_files_of_a_snapshot(archive: ZipFile, tables: Path) -> tuple[int, list[str]]:
+    """How many were added, and which are lost.
+
+    A file goes only after its row. So one that has gone since a snapshot is not in the next.
+    """
     copied: set[str] = set()
     missing: set[str] = set()
     while True:
@@ -65,7 +92,7 @@ def _add_files_of_a_snapshot(archive: ZipFile, tables: Path) -> Written:
         copied |= {name for name in sorted(untried) if _copy(name, archive)}
         missing |= untried - copied
         if untried <= copied:
-            return Written(len(named & copied), sorted(named & missing))
+            return len(named & copied), sorted(named & missing)
 
 
 def _dump_tables(folder: Path) -> set[str]:
@@ -107,6 +134,7 @@ def _copy(name: str, archive: ZipFile) -> bool:
 def _manifest() -> dict[str, object]:
     return {
         "format": FORMAT,
+        "site": _site(),
         "release": version("polyboard"),
         "created_at": timezone.now().isoformat(),
         "migrations": MigrationLoader(connection).graph.leaf_nodes(),

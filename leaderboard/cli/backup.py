@@ -15,17 +15,21 @@ def command(file: Path) -> None:
     open_site()
     from leaderboard.backups.writing import back_up
 
-    deed = "Replaced" if file.exists() else "Wrote"
+    existed = file.exists()
     try:
         written = back_up(file)
     except OSError as error:
         raise click.ClickException(f"{file} could not be written: {error.strerror}.") from None
+    is_beside = written.path != file
+    deed = "Replaced" if existed and not is_beside else "Wrote"
     click.echo(
-        f"{deed} {file} ({size_text(file.stat().st_size)}): the database and "
+        f"{deed} {written.path} ({size_text(written.path.stat().st_size)}): the database and "
         f"{counted(written.files, 'stored file')}. It holds the gold labels, so keep it private."
     )
     if written.lost:
         raise click.ClickException(
-            f"The archive lacks {counted(len(written.lost), 'file')} that the storage has lost, "
-            f"such as {written.lost[0]}. The rest can be restored."
+            f"The archive lacks {counted(len(written.lost), 'file')} that the storage does not "
+            f"have, such as {written.lost[0]}. The rest can be restored."
+            + f" {file} holds some of them, so it was kept."
+            * is_beside
         )

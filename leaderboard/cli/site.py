@@ -10,15 +10,21 @@ import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import DatabaseError, OperationalError, connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
+from leaderboard import storage
 from leaderboard.environment import data_path
 from leaderboard.storage import StorageUnavailable
 
 MIGRATION_LOCK = int.from_bytes(b"polybord")
-_ELSEWHERE = "If yours is elsewhere, set POLYBOARD_DATA to its folder."
+_ELSEWHERE = "If yours is elsewhere, set POLYBOARD_DATA to its folder, and any DATABASE_URL."
+_WITHOUT_FILES = (
+    "The storage has none of the gold that this database names. "
+    "Set the POLYBOARD_DATA or POLYBOARD_S3_BUCKET that the site's web server has."
+)
+_NO_RIGHT = "42501"  # PostgreSQL's insufficient_privilege
 
 
 def set_up() -> None:
@@ -31,7 +37,7 @@ def set_up() -> None:
     click.get_current_context().with_resource(_outages_in_words())
 
 
-def open_site(*, expected: bool = True) -> None:
+def open_site(*, expected: bool = True, needs_files: bool = False) -> None:
     """Set Django up, and create or migrate the database. Models can be imported after this.
 
     Where a site is `expected`, a new or unused one is told: the user may be in the wrong folder.
@@ -44,6 +50,20 @@ def open_site(*, expected: bool = True) -> None:
         migrate()
     if expected and not is_new and _may_be_stray():
         click.echo(f"Using the site in {_place()}, which has never run. {_ELSEWHERE}", err=True)
+    if _lacks_its_files():
+        if needs_files:
+            raise click.ClickException(_WITHOUT_FILES)
+        click.echo(_WITHOUT_FILES, err=True)
+
+
+def _lacks_its_files() -> bool:
+    from leaderboard.models import TestSet
+
+    names = TestSet.objects.order_by("-pk").values_list("stored_name", flat=True)
+    try:
+        return bool(names) and all(storage.size(name) is None for name in names)
+    except StorageUnavailable:  # That may pass, and stops no process
+        return False
 
 
 def _may_be_stray() -> bool:
@@ -64,7 +84,8 @@ def require_site() -> None:
 
 def require_folder() -> None:
     """Before Django is set up, which would leave a data folder in the wrong place."""
-    if not os.environ.get("DATABASE_URL") and not data_path().exists():
+    needs_none = os.environ.get("DATABASE_URL") and os.environ.get("POLYBOARD_S3_BUCKET")
+    if not needs_none and not data_path().exists():
         raise _no_site(data_path())
 
 
@@ -127,3 +148,16 @@ def _outages_in_words() -> Iterator[None]:
     except OperationalError as error:
         setting = "POLYBOARD_DATA" if connection.vendor == "sqlite" else "DATABASE_URL"
         raise click.ClickException(f"The database in {setting} failed: {error}") from None
+    except DatabaseError as error:
+        if not _is_denied(error):
+            raise
+        raise click.ClickException(
+            "The role in DATABASE_URL lacks rights in that database. Make it the owner, as in: "
+            "ALTER DATABASE name OWNER TO role"
+        ) from None
+
+
+def _is_denied(error: BaseException | None) -> bool:
+    if error is None:
+        return False
+    return getattr(error, "sqlstate", "") == _NO_RIGHT or _is_denied(error.__context__)

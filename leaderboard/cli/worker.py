@@ -23,7 +23,7 @@ def command(concurrency: int, child_of: int | None) -> None:
         exit_with(child_of)
         set_up()  # `serve` has migrated
     else:
-        open_site(expected=False)
+        open_site(expected=False, needs_files=True)  # Or it would fail every job that it takes
     from leaderboard.jobs import sandbox
 
     sandbox.warm_up()

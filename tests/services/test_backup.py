@@ -13,7 +13,7 @@ from leaderboard import storage
 from leaderboard.backups import restoring, rows, writing
 from leaderboard.cli import welcome
 from leaderboard.domain.entries import submissions
-from leaderboard.models import Submission, Upload
+from leaderboard.models import Benchmark, Submission, Upload
 from scoring.errors import Refusal
 from tests.support.builders import grid, submit, upload
 from tests.support.contest import Audit, Contest
@@ -149,6 +149,26 @@ def test_a_file_that_the_storage_lost_is_named(ranking, participant, tmp_path):
     storage.discard(name)
 
     assert writing.back_up(tmp_path / "backup.zip").lost == [name]
+
+
+@committed
+def test_a_backup_with_the_last_copy_of_a_file_is_kept(ranking, participant, tmp_path):
+    name = upload(participant, ranking, grid(1)).uploads.get().stored_name
+    nightly = writing.back_up(tmp_path / "nightly.zip").path
+    storage.discard(name)
+
+    for _ in range(2):
+        assert writing.back_up(nightly).path == tmp_path / "nightly-incomplete.zip"
+    assert f"files/{name}" in contents(nightly)
+
+
+@committed
+def test_the_backup_of_another_site_is_kept(ranking, tmp_path):
+    nightly = writing.back_up(tmp_path / "nightly.zip").path
+    Benchmark.objects.update(salt="Another site's")
+
+    with pytest.raises(Refusal, match="is a backup of another site"):
+        writing.back_up(nightly)
 
 
 def test_a_site_with_data_is_not_overwritten(participant, tmp_path):

@@ -1,0 +1,37 @@
+"""Settings that are valid, and lead to the wrong place or role."""
+
+import psycopg
+import pytest
+
+from tests.support.builders import SIMILARITY
+from tests.support.sites import Site
+
+pytestmark = pytest.mark.slow
+
+
+def test_a_role_that_cannot_make_tables_is_told_so(tmp_path, postgres):
+    url = postgres.new_database()
+    with psycopg.connect(url, autocommit=True) as connection:
+        connection.execute("CREATE USER guest; REVOKE CREATE ON SCHEMA public FROM PUBLIC")
+    site = Site(tmp_path, DATABASE_URL=url.replace("polyboard@", "guest@"))
+
+    done = site.run("add-user", "first", check=False)
+
+    assert done.returncode == 1
+    assert done.stderr.splitlines()[-1].startswith("Error: The role in DATABASE_URL lacks rights")
+    assert "Traceback" not in done.stderr
+
+
+def test_a_process_that_has_the_database_and_not_the_files_does_no_harm(tmp_path, postgres):
+    url, nightly = postgres.new_database(), tmp_path / "nightly.zip"
+    site, astray = (Site(tmp_path / name, DATABASE_URL=url) for name in ("site", "astray"))
+    site.import_gold("mevaker-allocation", SIMILARITY.gold())
+    site.run("backup", nightly)
+    whole = nightly.read_bytes()
+
+    assert "There is no site in" in astray.run("backup", nightly, check=False).stderr
+    assert not astray.data.exists()
+    for command in (["worker"], ["backup", nightly]):
+        done = astray.run(*command, check=False)
+        assert (done.returncode, "has none of the gold" in done.stderr) == (1, True)
+    assert nightly.read_bytes() == whole
