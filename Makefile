@@ -56,7 +56,10 @@ $(BIN)/pip:
 		{ echo 'Polyboard needs Python 3.11 or newer. Name one: make PYTHON=python3.12 ...'; exit 1; }
 	$(PYTHON) -m venv .venv
 
-.venv/%.installed: %.txt pyproject.toml | $(BIN)/pip
+# `pip install .` puts a copy in place of the link to this clone, and it would miss a `git pull`.
+COPY := $(wildcard .venv/lib/*/site-packages/leaderboard)
+
+.venv/%.installed: %.txt pyproject.toml $(COPY) | $(BIN)/pip
 	@echo 'Installing $< into .venv. This happens once, and takes a minute or so.'
 	@$(BIN)/pip install --quiet --disable-pip-version-check --requirement $<
 	@$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --editable .

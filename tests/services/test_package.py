@@ -72,3 +72,9 @@ def test_make_demo_serves_until_ctrl_c(site, clone):
     wait_for(lambda: not any(map(is_alive, family)), 15)
     assert f"Polyboard is at {site.url}/" in site.log.read_text()
     assert not (clone / ".venv/bin/pytest").exists()
+
+    # A plain install puts a copy in the clone's place, which the next `make` undoes.
+    subprocess.run([clone / ".venv/bin/pip", "install", "-q", "--no-deps", clone], check=True)
+    site.command = ["make", "-C", str(clone)]
+    site.run("run", "ARGS=--help")
+    assert not list(clone.glob(".venv/lib/*/site-packages/leaderboard"))
