@@ -5,8 +5,9 @@ from django.conf import settings
 from django.http import HttpRequest
 
 from leaderboard.domain import disclosure
+from leaderboard.domain.organising import benchmarks
 from leaderboard.domain.people import accounts
-from leaderboard.models import Benchmark, TestSet
+from leaderboard.models import TestSet
 
 
 def site(request: HttpRequest) -> dict[str, Any]:
@@ -15,7 +16,7 @@ def site(request: HttpRequest) -> dict[str, Any]:
     onward = request.GET.get("next")  # Such as an invitation. allauth checks it before it follows
     return {
         "onward": f"?{urlencode({'next': onward})}" if onward else "",
-        "site_benchmarks": Benchmark.objects.all(),
+        "site_benchmarks": benchmarks.in_order(),
         "site_is_generated": TestSet.objects.filter(generated=True).exists,
         "site_takes_sign_ups": accounts.takes_sign_ups(),
         "site_approves_sign_ups": accounts.approves_sign_ups(),

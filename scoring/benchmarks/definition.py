@@ -214,6 +214,9 @@ class Definition(Part):
         for metric in self.metrics:
             if metric.per_item_of not in (None, *(each.key for each in self.metrics)):
                 raise ValueError(f"metrics: {metric.key} needs {metric.per_item_of} beside it")
+        bound = self.suspicious_score
+        if bound is not None and self.primary.within_bounds(bound) != bound:
+            raise ValueError(f"suspicious_score: {self.primary.key} is never {bound:g}")
         if not is_range(*self.task.range):
             raise ValueError("task.range: the low end must be below the high end")
         return self

@@ -1,5 +1,6 @@
 // Follows work in progress: [data-follow] is kept fresh, and a change of [data-watch] reloads.
-const watched = (page) => page.querySelector("[data-watch]")?.dataset.watch;
+// So does the notice that no worker is running, when it comes or goes.
+const watched = (page) => page.querySelector("[data-watch]")?.dataset.watch.concat(page.querySelectorAll("[data-unattended]").length);
 
 async function follow(wait) {
   try {

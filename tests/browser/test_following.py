@@ -1,11 +1,14 @@
-"""The page of a submission, while the test decides when each of its files is read."""
+"""Pages that follow work, while the test decides when it is done."""
 
+from django.urls import reverse
 from playwright.sync_api import expect
 
-from leaderboard.models import Job
+from leaderboard.domain import queue
+from leaderboard.models import Job, TestSet
 from tests.support import builders
 from tests.support.browser import log_in, serious_violations
 from tests.support.entries import GOOD, from_zero
+from tests.support.organising import hours_from_now
 
 
 def test_a_half_given_answer_outlasts_the_updates(page, live_server, transactional_db):
@@ -28,3 +31,16 @@ def test_a_half_given_answer_outlasts_the_updates(page, live_server, transaction
     with page.expect_navigation():
         page.get_by_role("button", name="Go on").click()
     assert [run.path for run in submission.runs.filter(read_as="ranks")] == ["swh_zs_mono.txt"]
+
+
+def test_an_open_draft_tells_when_no_worker_is_running(page, live_server, transactional_db):
+    builders.make_user("owner", is_superuser=True)
+    draft = builders.read_gold("mevaker-allocation", builders.SIMILARITY.gold())
+    TestSet.objects.update(status=TestSet.Status.READING)
+    queue.add(Job.Kind.READ_GOLD, draft.benchmark, [{"test_set": draft}])
+    log_in(page, live_server.url, "owner", builders.PASSWORD)
+    page.goto(live_server.url + reverse("console-test-set", args=[draft.pk]))
+    expect(page.get_by_text("no worker is running")).to_have_count(0)
+
+    Job.objects.update(due_at=hours_from_now(-1))
+    expect(page.get_by_text("no worker is running")).to_be_visible(timeout=30_000)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from django.core.exceptions import PermissionDenied
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
-from django.db.models import Count
+from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from leaderboard.domain import audit, disclosure, queue
 from leaderboard.domain.locks import locked, mark_changed
@@ -21,10 +21,18 @@ class Overtaken(Refusal):
 
 
 def find(slug: str) -> Benchmark:
-    if benchmark := Benchmark.objects.filter(slug=slug.lower()).first():  # Pages write xMIND
+    if benchmark := Benchmark.objects.filter(
+        slug=slug.lower()
+    ).first():  # A title may be the slug in capitals
         return benchmark
     known = ", ".join(Benchmark.objects.values_list("slug", flat=True))
     raise Refusal(f"There is no benchmark {slug!r}. This site has: {known}.")
+
+
+def in_order() -> QuerySet[Benchmark]:
+    """Those without gold come last."""
+    served = Track.objects.filter(benchmark=OuterRef("pk")).exclude(test_set=None)
+    return Benchmark.objects.order_by(Exists(served).desc(), "pk")
 
 
 def may_add(user: User) -> bool:

@@ -65,6 +65,8 @@ def detail(request: UserRequest, test_set: TestSet) -> HttpResponse:
     benchmark, stage = test_set.benchmark, test_sets.stage_of(test_set)
     rescored, runs = switching.rescoring_progress(test_set)
     misfits = switching.misfits(test_set)
+    if stage == "live":  # On a track that another version has taken, they may be ranked again
+        misfits = misfits.filter(run__track__test_set=test_set)
     return show(
         request,
         "test_set",

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
-from leaderboard.domain.organising import schedule
+from leaderboard.domain.organising import benchmarks, schedule
 from leaderboard.domain.results import highlights, rankings
 from leaderboard.models import Benchmark
 from leaderboard.transfers import absolute
@@ -21,9 +21,8 @@ ARRIVALS = 3
 def home(request: HttpRequest) -> HttpResponse:
     boards: list[dict[str, Any]] = [
         _highlights(each) | {"latest": highlights.latest(each, ARRIVALS)}
-        for each in Benchmark.objects.all()
+        for each in benchmarks.in_order()
     ]
-    boards.sort(key=lambda board: not board["basis"].versions)  # Those without gold come last
     return render(request, "public/home.html", {"boards": boards})
 
 

@@ -46,6 +46,7 @@ def own(organiser, participant):
         ('title = "Own"', "", "title: this field is required"),
         ('title = "Own"', 'title = "Own"\nsead = 3', "sead: there is no such field"),
         ('title = "Own"', 'title = "Own"\nrules = "Be fair"', "rules: give a list"),
+        ('title = "Own"', 'title = "Own"\nsuspicious_score = 97', "suspicious_score: krc is never"),
         ('title = "Own"', 'title = "Own"\nseeds = 9', "seeds: asks for more"),
         ('title = "Own"', 'title = "Own"\nmetrics = ["auc"]', "metrics: auc is not among krc"),
         ('title = "Own"', 'title = "Own"\nmetrics = ["krc", "mae_per_n"]', "metrics: mae_per_n n"),

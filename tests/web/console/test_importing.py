@@ -12,7 +12,8 @@ from leaderboard.domain.gold import test_sets
 from leaderboard.domain.organising import finals
 from leaderboard.models import TestSet, Track
 from scoring.errors import Refusal
-from tests.support.builders import RANKING, SIMILARITY, drain, load_gold, read_gold
+from tests.support.builders import RANKING, SIMILARITY, drain, load_gold, read_gold, submit
+from tests.support.entries import GOOD, SWH
 from tests.support.organising import PAIRS, REVERSED, close, logged, ranked, submit_pairs
 from tests.support.xmind import ZERO_SHOT
 
@@ -209,3 +210,13 @@ def test_each_download_gives_the_very_file_and_is_logged(console):
     assert b"".join(answer.streaming_content) == SIMILARITY.gold()
     assert "no-store" in answer["Cache-Control"]
     assert logged("download gold") == [("organiser", "draft, זהב.csv")]
+
+
+def test_a_live_version_lists_no_misfits_of_a_track_that_it_has_lost(console, ranking, participant):
+    submit(participant, ranking, {SWH: GOOD})
+    load_gold("xmind", b"".join(RANKING.gold().splitlines(keepends=True)[:-1]))
+    address = reverse("console-test-set", args=[TestSet.objects.latest("pk").pk])
+    assert "1 run does not fit" in console.get(address).text
+
+    load_gold("xmind", RANKING.gold(), languages=["swh"])
+    assert "not fit" not in console.get(address).text

@@ -1,12 +1,16 @@
+import re
 from datetime import UTC, datetime
 from types import SimpleNamespace
 
 import pytest
 from django.template import loader
 
+from leaderboard.domain.organising import benchmarks
 from leaderboard.domain.results import rankings
 from leaderboard.models import Benchmark, Standing
 from leaderboard.web import base
+from scoring.benchmarks import find_source
+from tests.support import builders
 from tests.support.boards import enter, open_board, text, tracks
 from tests.support.xmind import LANGUAGES, OVERVIEW, SWAHILI
 
@@ -182,3 +186,13 @@ def test_a_wrong_address_names_its_cause(client, board, address, status, cause):
 @pytest.mark.parametrize("name", ["400", "403_csrf", "500"])
 def test_error_pages_need_neither_a_request_nor_the_database(name):
     assert "Go to the leaderboards" in loader.render_to_string(f"{name}.html")
+
+
+def test_the_top_bar_has_benchmarks_with_gold_first_and_a_way_to_the_rest(client, owner):
+    for slug in ("one", "two", "three"):
+        source = find_source("mevaker-allocation").replace("mevaker-allocation", slug)
+        benchmarks.add(by=owner, source=source)
+    builders.load_gold("three", builders.SIMILARITY.gold())
+    bar = client.get("/").text.partition('class="site-nav"')[2].partition("</nav>")[0]
+    links = re.findall(r'href="([^"]+)"', bar)
+    assert (links[0], links[5:]) == ("/benchmarks/three/", ["/"])
