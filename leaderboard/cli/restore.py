@@ -2,7 +2,8 @@ from pathlib import Path
 
 import click
 
-from leaderboard.cli.site import is_created, migrate, migration_lock, set_up
+from leaderboard.cli.migrating import is_created, migrate, migration_lock
+from leaderboard.cli.site import set_up
 from scoring.errors import counted
 
 

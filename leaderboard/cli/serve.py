@@ -14,7 +14,8 @@ from django.conf import settings
 from django.urls import get_resolver
 
 from leaderboard import disk, storage
-from leaderboard.cli.site import migration_lock, open_site
+from leaderboard.cli.migrating import migration_lock
+from leaderboard.cli.site import open_site
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
