@@ -32,6 +32,8 @@ def score(
     Values are lists, arrays or tensors, with one entry for each item: in the gold's order, in the
     order of `ids`, or in a mapping from id to entry.
     """
+    if not isinstance(gold, Gold):
+        raise TypeError("gold is what load_gold returns")
     if isinstance(predictions, str | os.PathLike):
         if ids is not None:
             raise TypeError("ids go with values in memory; a file holds its own")

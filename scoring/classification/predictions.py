@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from scoring.arrays import Array, Floats
+from scoring.arrays import Floats
+from scoring.classification.deciding import decide
 from scoring.classification.labels import CLASS, LABEL, VAGUE, Classes, is_label
 from scoring.classification.rivals import Rivals, are_confidences, probability_columns
 from scoring.errors import Refusal, shown
@@ -50,7 +51,7 @@ def read_table(gold: Gold, table: Table, options: Options) -> Predictions:
             f"The threshold was applied to {table.titles(found)}, and {table.titles(labels)} was "
             "passed over. To have the labels scored, name their column “prediction”."
         )
-    return _decide(values, rows, classes, options)
+    return decide(values, rows, classes, options.threshold)
 
 
 def _read_column(
@@ -220,44 +221,6 @@ def _fault(classes: Classes) -> Callable[[Cell], str]:
         return number_fault(cell)
 
     return fault
-
-
-def _decide(values: Floats, rows: Rows, classes: Classes, options: Options) -> Predictions:
-    threshold, signature = options.threshold, ""
-    fractions = np.flatnonzero(values != np.floor(values))
-    if not len(fractions):
-        _check_two_classes(values, rows, classes)
-        positive = values == 1
-    elif threshold is None:
-        first = fractions[np.argmin(rows.sources[fractions])]
-        raise Refusal(
-            f"{rows.at(rows.sources[first])}: {values[first]:g} is a probability or a score, not a "
-            "label. Declare the threshold from which an item is positive, such as 0.5.",
-            question="threshold",
-        )
-    else:
-        positive, signature = values >= threshold, f"threshold:{threshold!r}"
-        if values.min() < 0 or values.max() > 1:
-            rows.warnings.append(
-                f"The values run from {values.min():g} to {values.max():g}, so they are not "
-                f"probabilities. The threshold {threshold:g} was applied to them as they are."
-            )
-    if len(positive) > 1 and positive.min() == positive.max():
-        side = "positive" if positive[0] else "negative"
-        rows.warnings.append(f"The predictions are constant: every item is {side}.")
-    return Predictions({"positive": positive}, tuple(rows.warnings), signature)
-
-
-def _check_two_classes(values: Floats, rows: Rows, classes: Classes) -> None:
-    # Of 0 and -1, the rarer is a third class.
-    third = min((values == -1), (values == 0), key=np.count_nonzero)
-    wrong: Array = np.flatnonzero(~is_label(values) | third)
-    found = dict(zip(rows.sources[wrong].tolist(), values[wrong].tolist(), strict=True))
-    rows.blame(
-        np.sort(rows.sources[wrong]),
-        lambda row: f"{found[row]:g} is not one of two classes. Use {classes.spellings}.",
-    )
-    rows.problems.refuse_if_any()
 
 
 def write(gold: Gold, predictions: Predictions) -> Iterator[str]:

@@ -17,7 +17,7 @@ from scoring.files.text import too_long
 
 # In order of preference. A line feed stands for a table of one column.
 _SEPARATORS = "\t;,| "
-_LIST_START = rf"(?:{WRAPPER}|\(-?[\d.]+, |\[ *(?:[-+.\d\[\]]|'\w+'|\"?[\w.]+\"?[,(]))"
+_LIST_START = rf"(?:{WRAPPER}|\(-?[\d.]+, |\[ *(?:[-+.\d\[\]]|\(?'\w+'|\"?[\w.]+\"?[,(]))"
 _LIST_CELL = re.compile(rf"(?:^|[\t;,| ]){_LIST_START}")
 # Such as 17[3,1,2]. A title such as "Run [3]" has no digit in its first word.
 _ID_AND_LIST = re.compile(

@@ -1,5 +1,6 @@
 """The general reader: ranking predictions in any layout and spelling."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
@@ -22,6 +23,7 @@ from scoring.ranking.lists import Lists, align_candidates, align_lists
 from scoring.ranking.meaning import evident_meaning, interpret
 
 _WORDED_FAULTS = 1000
+_PRINTED_PAIRS = re.compile(r"""\s*\[?[(\[]['"][^'"]+['"], *[^'"\s]""")
 
 
 def read_any(gold: Labels, table: Table, read_as: ReadAs | None) -> Predictions:
@@ -190,8 +192,16 @@ class _Reader:
     def _lists(self, block: Block, column: int) -> list[Sequence[Cell]]:
         if self.layout.shape == "spread":
             rests = (row[column : filled_width(row)] for row in block.rows())
-            return [split_list(rest[0]) if len(rest) == 1 else rest for rest in rests]
-        return [split_list(cell) for cell in block.column(column)]
+            return [_members(rest[0]) if len(rest) == 1 else rest for rest in rests]
+        return [_members(cell) for cell in block.column(column)]
+
+
+def _members(cell: Cell) -> list[Cell]:
+    """Those of a list, where printed pairs such as `[('N9', 2.3), ('N4', 0.1)]` stay pairs."""
+    members = split_list(cell)
+    if not isinstance(cell, str) or not _PRINTED_PAIRS.match(cell) or len(members) % 2:
+        return members
+    return [members[at : at + 2] for at in range(0, len(members), 2)]
 
 
 def _flat(lists: Sequence[Sequence[Cell]]) -> list[Cell]:
@@ -223,7 +233,7 @@ def _is_best_first(table: Table, layout: Layout) -> bool:
     """Whether the file gives nothing but news ids, in order of preference."""
     if layout.values is not None or layout.news is None:
         return False
-    lists = (members for members in map(split_list, table.sampled(layout.news)) if members)
+    lists = (members for members in map(_members, table.sampled(layout.news)) if members)
     return isinstance(_news_and_values(next(lists, []))[1], range)
 
 

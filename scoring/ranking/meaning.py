@@ -30,6 +30,8 @@ def interpret(
             raise Refusal(
                 f"{rows.at(rows.sources[doubt[0]])}: {doubt[1]} {_QUESTION}", question="as"
             )
+    else:
+        rows.warnings += _contradiction(values, impressions, meaning)
     if meaning == "scores":
         scores = values.astype(np.float64, copy=False)
         arrays = find_places(scores, impressions, descending=True) | {"scores": scores}
@@ -80,6 +82,23 @@ def evident_meaning(
     else:
         why = f"{found}, so they are not ranks of {counted(lengths[row], 'candidate')}."
     return None, (int(rows[row]), why)
+
+
+def _contradiction(values: Array, impressions: Impressions, said: ReadAs) -> list[str]:
+    """A warning, if the values look like the opposite of what they were said to be."""
+    first = values[:_JUDGED]
+    if said == "scores" and (first == np.floor(first)).all():
+        if as_places(values, impressions) is not None:
+            return [
+                "The values were read as scores, so the highest is best. But they run from 1 to "
+                "the number of candidates, as ranks do: if 1 is best, the result is inverted."
+            ]
+    elif said == "ranks" and evident_meaning(values, impressions)[0] == "scores":
+        return [
+            "The values were read as ranks, so the lowest is best. But they are fractions, as "
+            "scores are: if the highest is best, the result is inverted."
+        ]
+    return []
 
 
 def _always_fall(scores: Array, impressions: Impressions) -> bool:

@@ -55,6 +55,7 @@ SORTED_LONG = [  # Impression, candidate's index, score.
     *([member for own in lists for member in own] for lists in (ORDERS, FALLING)),
 ]
 NEWS_SCORES = list(map(keyed, NEWS, SCORES))
+PAIRED = [sorted(own.items()) for own in NEWS_SCORES]
 PADDED = listed([*own, *[""] * (23 - len(own))] for own in SCORES)
 NUMBERED = ",".join(map(str, range(23)))
 ROWS = list(range(30))
@@ -74,6 +75,9 @@ RANKING = {
     "no separator, NumPy's print": lines("{}{}", IMPRESSIONS, map(np.array, SCORES)),
     "no separator, tensors": lines("{}tensor({})", IMPRESSIONS, SCORES),
     "no separator, tuples": lines("{}{}", IMPRESSIONS, map(tuple, RANKS)),
+    "printed pairs": lines("{}\t{}", IMPRESSIONS, PAIRED),
+    "printed pairs after a space": lines("{} {}", IMPRESSIONS, PAIRED),
+    "printed pairs in a table": lines('{},"{}"', IMPRESSIONS, PAIRED, header="id,ranking"),
     "no separator, news ids": lines("{}[{}]", IMPRESSIONS, listed(BEST_FIRST)),
     "no separator, under a title": lines("{}{}", IMPRESSIONS, RANKS, header="My run"),
     "no separator, under a header": lines("{}{}", IMPRESSIONS, RANKS, header="id,ranks"),

@@ -42,6 +42,7 @@ ZM, ZB, FM, FB = (setting.slug for setting in XMIND.settings)
         ("eng/zs_bi/sw/seed2.txt", (ZB, "swh", 2)),
         ("zs_mono/sw/trained-on-eng.txt", (ZM, "swh", 1)),
         ("final-fin/zs_mono/ja/seed2.txt", (ZM, "jpn", 2)),
+        ("zs_mono/Guaraní/seed2.txt", (ZM, "grn", 2)),
         ("zs_mono/en/seed2.txt", (ZM, "eng", 2)),
         ("zs_mono/naml_eng_seed2.txt", (ZM, "eng", 2)),
         ("zs_mono/eng/run_id_seed2.txt", (ZM, "eng", 2)),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from unicodedata import normalize
 
 from scoring.benchmarks.definition import Definition, Language, Setting
 
@@ -94,7 +95,7 @@ def split(definition: Definition, path: str) -> list[Part]:
 
 
 def words(text: str) -> list[str]:
-    return [word.lower() for word in _WORD.findall(text)]
+    return [word.lower() for word in _WORD.findall(normalize("NFD", text))]  # Guaraní
 
 
 def possible_settings(

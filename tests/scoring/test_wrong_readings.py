@@ -1,0 +1,36 @@
+"""A reading that the values contradict is told by the check, before it costs quota."""
+
+import numpy as np
+import pytest
+
+from scoring import Refusal
+from tests.scoring.examples import CHANCES, RANKS, SCORES, lines, mind
+
+LOGITS = np.subtract(CHANCES, 0.5001).round(4)
+
+
+@pytest.mark.parametrize(
+    ("values", "read_as", "warned"),
+    [(RANKS, "scores", 1), (SCORES, "ranks", 1), (RANKS, "ranks", 0), (SCORES, "scores", 0)],
+)
+def test_ranks_and_scores_that_are_called_each_other(scored, impressions, values, read_as, warned):
+    warnings = scored(impressions, mind(values), read_as=read_as).warnings
+    assert sum("the result is inverted" in each for each in warnings) == warned
+
+
+def test_a_threshold_in_per_cent_is_asked_again(scored, sentences):
+    with pytest.raises(Refusal, match="from 0 to 1, and the threshold 50 does not") as refusal:
+        scored(sentences, lines("{}", CHANCES), threshold=50)
+    assert refusal.value.question == "threshold"
+
+
+def test_a_threshold_that_nothing_reaches_is_named(scored, sentences):
+    [warning] = scored(sentences, lines("{}", CHANCES), threshold=1).warnings
+    assert warning.endswith("every item is negative at the threshold 1.")
+
+
+def test_logits_are_advised_the_threshold_0(scored, sentences):
+    with pytest.raises(Refusal, match="such as 0 for logits"):
+        scored(sentences, lines("{}", LOGITS))
+    assert "For logits, 0" in scored(sentences, lines("{}", LOGITS), threshold=0.1).warnings[0]
+    assert "For logits" not in scored(sentences, lines("{}", LOGITS), threshold=0).warnings[0]
