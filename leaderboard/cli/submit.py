@@ -105,6 +105,7 @@ def _add_to(
 ) -> Sender:
     # The plan refuses what cannot be added, such as a check, before any detail changes.
     api.call("POST", "submissions/plan/", json=fields | {"submission": str(submission)})
+    known = {run["cell"] for run in api.call("GET", f"submissions/{submission}/")["runs"]}
     sender = Sender(api, fields, str(submission))
     sender.update_details()
     values = {name: value for name, value in fields.items() if name in ("as", "threshold")}
@@ -122,7 +123,7 @@ def _add_to(
             err=True,
         )
     elif not fields["check_only"]:
-        _enter_if_check(api, str(submission))
+        _enter_if_check(api, str(submission), known)
     return sender
 
 
@@ -148,10 +149,14 @@ def _send_and_answer(
         reading.answer()
 
 
-def _enter_if_check(api: Api, submission: str) -> None:
+def _enter_if_check(api: Api, submission: str, known_cells: set[str]) -> None:
     route = f"submissions/{submission}/"
-    is_check = api.call("GET", route)["check_only"]
-    if is_check and results.wait_for(api, submission)["status"] == "valid":
+    if not api.call("GET", route)["check_only"]:
+        return
+    check = results.wait_for(api, submission)
+    if any(run["warnings"] and run["cell"] not in known_cells for run in check["runs"]):
+        click.echo("This stays a check, since a file in a new cell has a warning.", err=True)
+    elif check["status"] == "valid":
         api.call("POST", f"{route}enter/")
         click.echo("The check is now a submission, since --check was left out.", err=True)
 

@@ -371,3 +371,18 @@ def test_the_files_of_an_entered_check_make_no_second_submission(site, submit, t
     again = submit(*files, "--name", "Once")
     assert json.loads(again.stdout)["id"] == check
     assert "Sending" not in again.stderr
+
+
+@pytest.mark.slow
+def test_a_checked_file_is_not_entered_in_two_languages_unseen(site, submit, tmp_path):
+    token = ["--token", site.add_user("mistaken")[1], "--setting", ZERO_SHOT]
+    file = write(tmp_path, {"pred.txt": GOOD}) / "pred.txt"
+    check = json.loads(
+        submit(file, "--name", "M", "--language", "swh", "--check", "--json", *token).stdout
+    )
+
+    done = submit(file, "--add-to", check["id"], "--language", "tur", *token)
+
+    assert "This stays a check" in done.stderr
+    assert "The same file stands in another cell" in done.stderr
+    assert "2 valid" in done.stdout

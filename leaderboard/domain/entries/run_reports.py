@@ -1,5 +1,6 @@
 """A submission's runs as one viewer may see them."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -47,7 +48,7 @@ def run_reports(submission: Submission, runs: list[Run], insider: bool) -> list[
     waiting = insider and any(run.status == Run.Status.QUEUED for run in runs)
     places = queue.places() if waiting else {}
     outdated = statuses.outdated_runs([submission])
-    odd = _oddly_seedless(submission, runs) if insider else set()
+    doubts = _doubts(submission, runs) if insider else {}
     first_seeds: dict[tuple[int, str], int] = {}
     reports = []
     for run in runs:
@@ -57,7 +58,7 @@ def run_reports(submission: Submission, runs: list[Run], insider: bool) -> list[
             first_seed = run.seed
             if score and score.metrics:
                 first_seed = first_seeds.setdefault((run.track_id, score.fingerprint), run.seed)
-            details = _insider_details(run, score, first_seed, is_odd=run.pk in odd)
+            details = _insider_details(run, score, first_seed, doubts[run.pk])
             details["place"] = places.get(run.pk)
         reports.append(
             RunReport(
@@ -74,6 +75,25 @@ def run_reports(submission: Submission, runs: list[Run], insider: bool) -> list[
             )
         )
     return reports
+
+
+def _doubts(submission: Submission, runs: list[Run]) -> dict[int, list[str]]:
+    """Warnings about a run that only the others give rise to."""
+    odd = _oddly_seedless(submission, runs)
+    copies = Counter(run.crc32 for run in runs if run.status == Run.Status.VALID)
+    doubts: dict[int, list[str]] = {run.pk: [] for run in runs}
+    for run in runs:
+        if run.pk in odd:
+            doubts[run.pk].append(
+                f"{run.path} names no seed, unlike another file of its track, and counts as seed "
+                f"{run.seed}. See that it holds predictions, and not the labels or an earlier try."
+            )
+        if run.status == Run.Status.VALID and copies[run.crc32] > 1:
+            doubts[run.pk].append(
+                "The same file stands in another cell of this check, and each would be scored. "
+                "If one is misplaced, start a new check: a file cannot be taken out."
+            )
+    return doubts
 
 
 def _oddly_seedless(submission: Submission, runs: list[Run]) -> set[int]:
@@ -99,7 +119,7 @@ def _published(submission: Submission, score: Score | None) -> dict[str, float |
 
 
 def _insider_details(
-    run: Run, score: Score | None, first_seed: int, *, is_odd: bool
+    run: Run, score: Score | None, first_seed: int, doubts: list[str]
 ) -> dict[str, Any]:
     errors, warnings = list(run.errors), [*run.warnings, *(score.hints if score else ())]
     if score and score.errors:
@@ -108,11 +128,7 @@ def _insider_details(
             "Start a new submission with predictions for that version.",
             *score.errors,
         ]
-    if is_odd:
-        warnings.append(
-            f"{run.path} names no seed, unlike another file of its track, and counts as seed "
-            f"{run.seed}. See that it holds predictions, and not the labels or an earlier try."
-        )
+    warnings += doubts
     if first_seed != run.seed:
         warnings.append(f"These are the same predictions as seed {first_seed}, so they count once.")
     return {
