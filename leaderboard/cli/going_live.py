@@ -22,9 +22,11 @@ POLL_SECONDS = 1
 
 def take_live(test_set: TestSet, file: Path) -> None:
     _read(test_set)
+    if replaced := test_sets.replace_lost_files(test_set):
+        click.echo(f"The storage had lost {counted(replaced, 'file')} of this gold, now put back.")
     if twin := test_sets.live_twin(test_set):
         test_sets.discard(by=None, test_set=test_set)
-        click.echo(f"{twin.benchmark}: this file is live already, as {twin}. Nothing changed.")
+        click.echo(f"{twin.benchmark}: this file is live already, as {twin}. No table changed.")
         _record_pack(twin, file)
         return
     _record_pack(test_set, file)

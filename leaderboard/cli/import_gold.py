@@ -43,7 +43,7 @@ def command(
 
     Stored runs are rescored on it, and then all tables switch at once. It needs no running server.
     """
-    open_site()
+    open_site(needs_files=True)
     from leaderboard.cli import going_live
     from leaderboard.domain.gold import test_sets
     from leaderboard.domain.organising import benchmarks

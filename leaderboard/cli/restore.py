@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from leaderboard import storage
 from leaderboard.cli.migrating import is_created, migrate, migration_lock
 from leaderboard.cli.site import set_up
 from scoring.errors import counted
@@ -13,6 +14,7 @@ def command(file: Path) -> None:
     """Fill an empty site from a backup, on SQLite or PostgreSQL alike."""
     set_up()
     from leaderboard.backups.restoring import restore
+    from leaderboard.domain import orphans
     from leaderboard.models import Submission, User
 
     with migration_lock():
@@ -24,3 +26,9 @@ def command(file: Path) -> None:
         f"Restored {counted(User.objects.count(), 'account')} and "
         f"{counted(Submission.objects.count(), 'submission')} from {file}."
     )
+    if lost := orphans.named_files() - storage.names():
+        click.echo(
+            f"Warning: the backup lacked {counted(len(lost), 'file')}, such as {min(lost)}. "
+            "Lost gold comes back when import-gold is given the same file.",
+            err=True,
+        )

@@ -17,7 +17,8 @@ from leaderboard.storage import StorageUnavailable
 _ELSEWHERE = "If yours is elsewhere, set POLYBOARD_DATA to its folder, and any DATABASE_URL."
 _WITHOUT_FILES = (
     "The storage has none of the gold that this database names. "
-    "Set the POLYBOARD_DATA or POLYBOARD_S3_BUCKET that the site's web server has."
+    "Set the POLYBOARD_DATA or POLYBOARD_S3_BUCKET that the site's web server has. "
+    "If the files are lost, restore a backup, or import the gold in the console."
 )
 
 
@@ -45,9 +46,9 @@ def open_site(*, expected: bool = True, needs_files: bool = False) -> None:
     if expected and not is_new and _may_be_stray():
         click.echo(f"Using the site in {_place()}, which has never run. {_ELSEWHERE}", err=True)
     if _lacks_its_files():
-        if needs_files:
+        if needs_files and connection.vendor != "sqlite":  # SQLite shows the folder to be right
             raise click.ClickException(_WITHOUT_FILES)
-        click.echo(_WITHOUT_FILES, err=True)
+        click.echo(f"Warning: {_WITHOUT_FILES}", err=True)
 
 
 def _lacks_its_files() -> bool:
@@ -78,8 +79,7 @@ def require_site() -> None:
 
 def require_folder() -> None:
     """Before Django is set up, which would leave a data folder in the wrong place."""
-    needs_none = os.environ.get("DATABASE_URL") and os.environ.get("POLYBOARD_S3_BUCKET")
-    if not needs_none and not data_path().exists():
+    if not os.environ.get("DATABASE_URL") and not data_path().exists():
         raise _no_site(data_path())
 
 

@@ -29,9 +29,13 @@ def test_a_process_that_has_the_database_and_not_the_files_does_no_harm(tmp_path
     site.run("backup", nightly)
     whole = nightly.read_bytes()
 
-    assert "There is no site in" in astray.run("backup", nightly, check=False).stderr
-    assert not astray.data.exists()
-    for command in (["worker"], ["backup", nightly]):
+    gold = ["import-gold", "mevaker-allocation", site.folder / "gold.txt"]
+    for command in (["worker"], gold, ["backup", nightly]):
         done = astray.run(*command, check=False)
         assert (done.returncode, "has none of the gold" in done.stderr) == (1, True)
     assert nightly.read_bytes() == whole
+
+    moved = Site(tmp_path / "moved")
+    assert "lacked 2 files" in moved.run("restore", tmp_path / "nightly-incomplete.zip").stderr
+    assert "had lost 2 files of this gold, now put back" in moved.run(*gold).stdout
+    assert moved.run("backup", tmp_path / "mended.zip").stderr == ""

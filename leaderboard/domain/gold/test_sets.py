@@ -105,6 +105,22 @@ def download(*, by: User, test_set: TestSet) -> IO[bytes]:
     return file
 
 
+def replace_lost_files(test_set: TestSet) -> int:
+    """Give versions of the same gold what the storage has lost of them. Return how many files."""
+    own = test_set.stored_name, test_set.sample_stored_name
+    alike = test_set.benchmark.test_sets.filter(checksum=test_set.checksum)
+    lost = {
+        name: copy
+        for names in alike.values_list("stored_name", "sample_stored_name")
+        for name, copy in zip(names, own, strict=True)
+        if name and copy and storage.size(name) is None
+    }
+    for name, copy in lost.items():
+        with storage.open_stored(copy) as file:
+            storage.put(name, File(file))
+    return len(lost)
+
+
 def live(benchmark: Benchmark) -> QuerySet[TestSet]:
     return TestSet.objects.filter(pk__in=benchmark.tracks.values("test_set"))
 
