@@ -47,7 +47,13 @@ class UserAdmin(ReadOnly):
 
     @admin.action(description="Approve the sign-up")
     def approve(self, request: HttpRequest, users: QuerySet[User]) -> None:
-        for_each(request, users, lambda user: roles.approve(by=owner(request), user=user))
+        def approve(user: User) -> None:
+            if not roles.approve(by=owner(request), user=user):
+                self.message_user(
+                    request, f"No mail went to {user}: tell them yourself.", "warning"
+                )
+
+        for_each(request, users, approve)
 
     @admin.action(description="Suspend, or decline the sign-up")
     def suspend(self, request: HttpRequest, users: QuerySet[User]) -> None:

@@ -80,7 +80,7 @@ def test_the_owner_approves_declines_and_reinstates(admin, owner):
     welcome, spam = (make_user(n, awaiting_approval=True, is_active=False) for n in ("a", "b"))
     assert "2 sign-ups" in admin.get(reverse("console")).text
     assert "is not suspended" in run(admin, "reinstate", welcome)
-    run(admin, "approve", welcome)
+    assert "No mail went to a" in run(admin, "approve", welcome)
     assert "Nobody may suspend their own account" in run(admin, "suspend", spam, owner)
     assert set(User.objects.filter(is_active=True)) == {owner, welcome}
     assert not User.objects.filter(awaiting_approval=True).exists()

@@ -103,7 +103,8 @@ def _last_suspension(user: User) -> LogEntry | None:
     return audit.history(user).filter(action=SUSPEND).first()
 
 
-def approve(*, by: User, user: User) -> None:
+def approve(*, by: User, user: User) -> bool:
+    """Whether a mail tells the user so."""
     _require_owner(by)
     with transaction.atomic():
         waiting = accounts.awaiting_approval().filter(pk=user.pk)
@@ -112,7 +113,8 @@ def approve(*, by: User, user: User) -> None:
         _log(by, None, "approve account", user)
     subject = f"{settings.ACCOUNT_EMAIL_SUBJECT_PREFIX}Your account is approved"
     body = f"You can now log in as {user}: {settings.SITE_URL}{reverse('account_login')}"
-    send_mail(subject, body, None, [user.email], fail_silently=True)
+    sent = send_mail(subject, body, None, [user.email], fail_silently=True)
+    return settings.MAIL_IS_CONFIGURED and bool(sent)
 
 
 @transaction.atomic

@@ -59,3 +59,9 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             logger.warning("Account mail was not sent: %s", type(error).__name__)
             problem = "The site could not send mail just now. Try again in a few minutes."
             messages.error(context.request, problem)
+            context.request.mail_failed = True
+
+    def add_message(self, request: HttpRequest, level: int, *args: Any, **options: Any) -> None:
+        template = args[0] if args else options.get("message_template") or ""
+        if not (template.endswith("_sent.txt") and hasattr(context.request, "mail_failed")):
+            super().add_message(request, level, *args, **options)

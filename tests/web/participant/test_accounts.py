@@ -91,7 +91,12 @@ def test_mail_that_is_down_is_told_and_loses_no_account(client, with_mail, monke
         raise ConnectionRefusedError
 
     monkeypatch.setattr(EmailMessage, "send", refuse)
-    assert "could not send mail" in sign_up(client).text
+    page = sign_up(client).text
+    assert ("could not send mail" in page, "email sent" in page, "have sent" in page) == (
+        True,
+        False,
+        False,
+    )
     assert User.objects.exists()
 
 
