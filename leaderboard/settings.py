@@ -71,7 +71,8 @@ ROOT_URLCONF = "leaderboard.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [_ASSETS / "templates"],
+        # In a wheel they are the app's own. Found twice, one that extends its namesake repeats.
+        "DIRS": [] if _ASSETS == _PACKAGE else [_ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": ["leaderboard.web.filters", "leaderboard.web.packs.tags"],

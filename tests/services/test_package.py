@@ -55,6 +55,12 @@ def test_an_installed_package_serves_the_demo(site, clone, tmp_path, source):
     site.command = [str(tmp_path / "venv/bin/polyboard")]
 
     try_the_demo(site.start("--demo"))
+    code = (
+        "import django; django.setup(); from django.template import engines; "
+        "folders = engines['django'].template_dirs; assert len(folders) == len(set(folders))"
+    )
+    environment = site.environment | {"DJANGO_SETTINGS_MODULE": "leaderboard.settings"}
+    run(tmp_path / "venv/bin/python", "-c", code, env=environment, cwd=tmp_path)
 
 
 def test_make_demo_serves_until_ctrl_c(site, clone):
