@@ -195,4 +195,4 @@ def test_the_top_bar_has_benchmarks_with_gold_first_and_a_way_to_the_rest(client
     builders.load_gold("three", builders.SIMILARITY.gold())
     bar = client.get("/").text.partition('class="site-nav"')[2].partition("</nav>")[0]
     links = re.findall(r'href="([^"]+)"', bar)
-    assert (links[0], links[5:]) == ("/benchmarks/three/", ["/"])
+    assert (links[0], links[4:]) == ("/benchmarks/three/", ["/"])
