@@ -245,7 +245,7 @@ def test_a_path_with_two_target_languages_gets_a_warning(ranking, participant):
     files = dict.fromkeys(paths, GOOD)
     runs = builders.submit(participant, ranking, files).runs.all()
     assert {run.track.language: run.warnings for run in runs} == {
-        "fin": ["The path names swh too, and fin was taken."],
+        "swh": ["The path names fin too, and swh was taken."],
         "som": ["The path names jpn too, and som was taken."],
         "kat": [],
     }

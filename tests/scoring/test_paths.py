@@ -43,6 +43,10 @@ ZM, ZB, FM, FB = (setting.slug for setting in XMIND.settings)
         ("zs_mono/sw/trained-on-eng.txt", (ZM, "swh", 1)),
         ("final-fin/zs_mono/ja/seed2.txt", (ZM, "jpn", 2)),
         ("zs_mono/Guaraní/seed2.txt", (ZM, "grn", 2)),
+        ("zs_mono/swh/seed2/sorted_ind.txt", (ZM, "swh", 2)),
+        ("zs_mono/swh/fin_seed2.txt", (ZM, "fin", 2)),
+        ("zs_mono/swh_y_hat.txt", (ZM, "swh", 1)),
+        ("zs_mono/yHat_hat.txt", (ZM, "hat", 1)),
         ("zs_mono/en/seed2.txt", (ZM, "eng", 2)),
         ("zs_mono/naml_eng_seed2.txt", (ZM, "eng", 2)),
         ("zs_mono/eng/run_id_seed2.txt", (ZM, "eng", 2)),
@@ -110,7 +114,8 @@ def test_a_models_name_overrules_no_chosen_setting():
 
 
 @pytest.mark.parametrize(
-    "path", ["id_scores.txt", "run_id_3/p.txt", "best_so_far.txt", "train_eng/preds_sw.txt"]
+    "path",
+    ["id_scores.txt", "run_id_3/p.txt", "best_so_far.txt", "train_eng/preds_sw.txt", "y_hat.txt"],
 )
 def test_a_tag_among_other_words_overrules_no_field(path):
     assert place(XMIND, path, setting=ZM, language="swh").language == "swh"

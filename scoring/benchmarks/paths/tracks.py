@@ -10,7 +10,9 @@ def choose_language(definition: Definition, path: str, parts: list[Part], *, giv
     last = next((n for n, part in enumerate(parts) if part.is_only_a_language), len(parts))
     parts = parts[: last + 1]
     # Targets come first: in `swh/trained-on-eng.txt` the reference language is only the source.
-    if target := _nearest(path, parts, reference=False):
+    # Beside a folder `swh`, a folder `id` or a file `sorted_ind.txt` likely means something else.
+    sure = [part for part in parts if part.spells_out_target]
+    if target := _nearest(path, sure or parts, reference=False):
         return target
     tag = _tag_among(definition, parts)
     is_alone = any(part.lone_language for part in parts)
@@ -40,11 +42,8 @@ def choose_setting(
 
 
 def _nearest(path: str, parts: list[Part], *, reference: bool) -> str:
-    # Beside a folder `swh`, one that is called `id` more likely means something else.
-    heeds_tags = not any(part.spells_out_target for part in parts)
     for part in parts:
-        named = part.languages_or_tag if heeds_tags else part.languages
-        codes = [each.code for each in named if each.reference == reference]
+        codes = [each.code for each in part.languages_or_tag if each.reference == reference]
         if len(codes) > 1:
             raise Refusal(f"{path} names several languages ({', '.join(codes)}). Keep one.")
         if codes:
