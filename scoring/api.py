@@ -8,7 +8,7 @@ from typing import Any
 
 from scoring.errors import Refusal
 from scoring.files.limits import DEFAULT_LIMITS, Limits
-from scoring.files.memory import table_of
+from scoring.files.memory import refuse_if_index_may_be_ids, table_of
 from scoring.files.tables import Table, numbered
 from scoring.files.writer import write_lines
 from scoring.gold import Gold
@@ -90,4 +90,6 @@ def _from_memory(
     threshold: float | None,
 ) -> Predictions:
     options = checked_options(read_as, threshold)
+    if ids is None:
+        refuse_if_index_may_be_ids(values, lambda: gold.ids)
     return kind_named(gold.task.kind).read_table(gold, table_of(values, ids), options)

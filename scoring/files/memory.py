@@ -1,6 +1,6 @@
 """Values in memory as a table, so that they get the very checks that a file does."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from scoring.errors import Origin, Refusal
@@ -28,6 +28,20 @@ def table_of(values: Iterable[Any] | Mapping[Any, Any], ids: Iterable[Any] | Non
     expect = Expect(names={"id", "prediction", "label", "score", "scores"})
     header, rows = as_rows(enumerate(records, 1), expect)
     return assemble(_ORIGIN, header, in_blocks(rows), expect)
+
+
+def refuse_if_index_may_be_ids(values: Any, gold_ids: Callable[[], Iterable[str]]) -> None:
+    """Bare numbers that are the gold's ids in another order may as well be meant as ids."""
+    index: Any = getattr(values, "index", None)
+    is_lone = len(getattr(values, "columns", ())) < 2  # Or a column may hold the ids
+    if not (hasattr(index, "names") and is_lone) or _is_indexed_by_id(values):
+        return
+    own, ids = list(map(str, index)), list(gold_ids())
+    if own != ids and sorted(own) == sorted(ids):
+        raise Refusal(
+            "The index has no name, and holds the test set's ids in another order. To match by "
+            "it, give ids=values.index. To match by position, give the values as an array."
+        )
 
 
 def _is_indexed_by_id(values: Any) -> bool:

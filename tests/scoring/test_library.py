@@ -168,3 +168,10 @@ def test_the_library_needs_no_django_and_its_errors_no_numpy():
     )
     subprocess.run([sys.executable, "-c", program], check=True)
     assert not hasattr(scoring, "evaluate")
+
+
+def test_a_bare_index_of_the_golds_ids_in_another_order_is_refused(gold_of):
+    gold = gold_of(examples.SIMILARITY, "id,score\n5,0.1\n6,0.5\n7,0.9\n")
+    assert score(gold, Frame([5, 6, 7], score=[0.1, 0.5, 0.9])).metrics["mae"] == 0
+    with pytest.raises(Refusal, match="ids in another order"):
+        score(gold, Frame([7, 6, 5], score=[0.9, 0.5, 0.1]))
