@@ -17,6 +17,7 @@ def entries(live_server, transactional_db):
     others = tracks(0.66, setting="few-shot-monolingual", **few)
     others |= tracks(0.67, setting="zero-shot-bilingual", **few)
     details = {"declarations": {"tuned_on": "Nothing"}, "paper_url": "https://paper.test/"}
+    details["description"] = f"Weights: https://files.test/{'a1B2' * 30}/view"
     graded = {
         "som": 0.5,
         "tam": 0.53,
