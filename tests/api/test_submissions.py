@@ -253,6 +253,11 @@ def test_a_plan_for_a_withdrawn_submission_is_refused(api, ranking):
     assert reply.json()["errors"] == ["This submission is withdrawn: it takes no runs."]
 
 
+def test_a_plan_for_a_submission_of_another_benchmark_is_refused(api, ranking):
+    question = {"benchmark": "mevaker-allocation", "submission": send(api).json()["id"]}
+    assert "is for xmind, not mevaker-allocation" in api.post(f"{URL}plan/", question).text
+
+
 def test_a_sample_is_found_by_the_names_that_an_upload_takes(api, ranking):
     reply = api.get("/api/v1/benchmarks/xmind/sample/?language=sw&setting=zs_mono")
     assert reply.status_code == 200

@@ -31,7 +31,7 @@ class Api:
         try:
             self.http = httpx.Client(
                 base_url=f"{self.url}/api/v1/",
-                headers={"Authorization": f"Token {token.strip()}"},
+                headers={"Authorization": f"Token {token.strip().removeprefix('Token ')}"},
                 timeout=httpx.Timeout(600, connect=10),
                 trust_env=httpx.URL(self.url).host not in LOOPBACK,  # No proxy reaches those
             )

@@ -15,6 +15,7 @@ from scoring.files.clutter import PASSED_OVER
 PENDING = ("queued", "scoring")
 UNSCORED = ("rejected", "failed")
 MOST_RUNS_IN_FULL = 20
+PASSED_OVER_LISTED = 3
 RUN_COLUMNS = ("Setting", "Language", "Seed", "Status")
 SHORTEST_WAIT, LONGEST_WAIT = 0.2, 5.0
 Json = dict[str, Any]
@@ -54,7 +55,11 @@ def table(submission: Json, metrics: list[Json]) -> str:
 
 
 def remarks(submission: Json, not_taken: list[str]) -> Iterator[str]:
-    """Warnings, then why files were not scored."""
+    """What was passed over, warnings, and last why files were not scored."""
+    passed_over = [error for error in not_taken if not _is_fault(error)]
+    yield from (shown(remark, 2000) for remark in passed_over[:PASSED_OVER_LISTED])
+    if rest := passed_over[PASSED_OVER_LISTED:]:
+        yield f"Passed over likewise: {counted(len(rest), 'more file')}."
     warned = defaultdict(list)
     for run in submission["runs"]:
         for warning in run["warnings"]:
@@ -66,8 +71,7 @@ def remarks(submission: Json, not_taken: list[str]) -> Iterator[str]:
         if run["errors"]:
             yield f"{run['status'].capitalize()}, {_cell(run)}:"
             yield from (f"  {shown(error, 2000)}" for error in run["errors"])
-    for error in not_taken:
-        yield "Not taken: " * _is_fault(error) + shown(error, 2000)
+    yield from (f"Not taken: {shown(error, 2000)}" for error in filter(_is_fault, not_taken))
 
 
 def advice(submission: Json) -> str:

@@ -50,6 +50,10 @@ def plan(
         disclosure.require_member(by, submission.team)
         if reason := uploads.why_out(submission):
             raise Refusal(reason)
+        if benchmark != submission.benchmark:
+            raise Refusal(
+                f"That submission is for {submission.benchmark.slug}, not {benchmark.slug}."
+            )
         if team and team != submission.team:
             raise Refusal(
                 f"team: This submission belongs to {submission.team}. "
@@ -57,7 +61,7 @@ def plan(
             )
         if check_only and not submission.check_only:
             raise Refusal("This submission is no check: files added to it are scored.")
-        benchmark, team, check_only = submission.benchmark, submission.team, submission.check_only
+        team, check_only = submission.team, submission.check_only
     team = team or teams.only_choice(by, benchmark)
     disclosure.require_member(by, team)
     sent_as = {Incoming(path, ContentFile(b"")): path for path in paths}
