@@ -56,10 +56,13 @@ $(BIN)/pip:
 		{ echo 'Polyboard needs Python 3.11 or newer. Name one: make PYTHON=python3.12 ...'; exit 1; }
 	$(PYTHON) -m venv .venv
 
-# `pip install .` puts a copy in place of the link to this clone, and it would miss a `git pull`.
-COPY := $(wildcard .venv/lib/*/site-packages/leaderboard)
+# `pip install .` puts a copy in place of the link to this clone. It stays: a site may run from it.
+ifneq ($(wildcard .venv/lib/*/site-packages/leaderboard),)
+$(warning .venv holds a copy of Polyboard, which misses changes to this clone. To follow them, \
+	stop its sites and run: $(BIN)/pip install --editable .)
+endif
 
-.venv/%.installed: %.txt pyproject.toml $(COPY) | $(BIN)/pip
+.venv/%.installed: %.txt pyproject.toml | $(BIN)/pip
 	@echo 'Installing $< into .venv. This happens once, and takes a minute or so.'
 	@$(BIN)/pip install --quiet --disable-pip-version-check --requirement $<
 	@$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --editable .

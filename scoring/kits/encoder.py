@@ -24,7 +24,7 @@ class Encoder:
         except ImportError as error:
             raise Refusal(
                 f"This baseline needs the encoder extra ({error}). "
-                "In Polyboard's folder, run: pip install '.[encoder]'"
+                "In Polyboard's folder, run: pip install -e '.[encoder]'"
             ) from None
         try:
             self._model = SentenceTransformer(model)

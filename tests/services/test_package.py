@@ -79,8 +79,8 @@ def test_make_demo_serves_until_ctrl_c(site, clone):
     assert f"Polyboard is at {site.url}/" in site.log.read_text()
     assert not (clone / ".venv/bin/pytest").exists()
 
-    # A plain install puts a copy in the clone's place, which the next `make` undoes.
+    # A plain install puts a copy in the clone's place, and `make` says so.
     subprocess.run([clone / ".venv/bin/pip", "install", "-q", "--no-deps", clone], check=True)
     site.command = ["make", "-C", str(clone)]
-    site.run("run", "ARGS=--help")
-    assert not list(clone.glob(".venv/lib/*/site-packages/leaderboard"))
+    assert "holds a copy of Polyboard" in site.run("run", "ARGS=--help").stderr
+    assert list(clone.glob(".venv/lib/*/site-packages/leaderboard"))
