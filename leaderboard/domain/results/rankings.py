@@ -60,6 +60,7 @@ class Basis:
     labels: str = ""  # "public", "held-out", or "mixed" where the tracks differ
     generated: bool = False
     has_private_share: bool = False
+    lacks_private_share: bool = False  # Both hold where the tracks differ
 
     @classmethod
     def of(cls, test_sets: Iterable[TestSet]) -> "Basis":
@@ -70,6 +71,7 @@ class Basis:
             labels="mixed" if len(labels) > 1 else "".join(labels),
             generated=any(test_set.generated for test_set in live),
             has_private_share=any(test_set.private_share for test_set in live),
+            lacks_private_share=not all(test_set.private_share for test_set in live),
         )
 
     @property

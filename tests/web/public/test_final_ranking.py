@@ -5,7 +5,7 @@ from django.utils import timezone
 from leaderboard.domain.organising import finals
 from leaderboard.models import Benchmark, Score
 from tests.support.boards import enter, open_board, text, tracks
-from tests.support.builders import drain
+from tests.support.builders import RANKING, drain, load_gold
 from tests.support.xmind import OVERVIEW, SWAHILI
 
 
@@ -44,3 +44,14 @@ def test_the_reveal_opens_the_private_tables_with_each_move(client, owner):
 
     client.force_login(owner)
     assert f'href="{addresses[2]}"' in client.get(f"/my/submissions/{b.pk}/").text
+
+
+def test_a_table_without_a_private_share_announces_no_final_ranking(client, db):
+    load_gold("xmind", RANKING.gold(), private_share=0.5)
+    load_gold("xmind", RANKING.gold(), private_share=0, languages=["fin"])
+    Benchmark.objects.update(revealed_at=timezone.now())
+    announced = [
+        "The final ranking is out" in client.get(f"{OVERVIEW}{code}/").text
+        for code in ("swh", "fin", "all")
+    ]
+    assert announced == [True, False, False]
