@@ -138,6 +138,11 @@ def require_room(needed: int) -> None:
         raise OSError(errno.ENOSPC, "The disk has less room than POLYBOARD_MIN_FREE_BYTES")
 
 
+def place() -> str:
+    """Where the files are, for whoever runs the site."""
+    return str(settings.DATA_DIR) if _is_local() else "POLYBOARD_S3_BUCKET"
+
+
 def compiled_folder() -> Path:
     return Path(settings.DATA_DIR, "compiled")
 

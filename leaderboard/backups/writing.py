@@ -120,6 +120,8 @@ def _snapshot() -> Iterator[None]:
 
 
 def _copy(name: str, archive: ZipFile) -> bool:
+    if storage.size(name) is None:  # Opening it would log a failure for each
+        return False
     try:
         source = storage.open_stored(name)
     except storage.StorageUnavailable as error:

@@ -10,7 +10,10 @@ from scoring.files.limits import size_text
 @click.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 def command(file: Path) -> None:
-    """Write the database, gold and uploads to one archive. The site can go on running."""
+    """Write the database, gold and uploads to one archive. The site can go on running.
+
+    The archive holds the gold labels, and is not encrypted.
+    """
     require_site()  # Or an empty archive would replace a good one
     open_site()
     from leaderboard.backups.writing import back_up
@@ -24,12 +27,13 @@ def command(file: Path) -> None:
     deed = "Replaced" if existed and not is_beside else "Wrote"
     click.echo(
         f"{deed} {written.path} ({size_text(written.path.stat().st_size)}): the database and "
-        f"{counted(written.files, 'stored file')}. It holds the gold labels, so keep it private."
+        f"{counted(written.files, 'stored file')}. Keep it private."
     )
     if written.lost:
         raise click.ClickException(
             f"The archive lacks {counted(len(written.lost), 'file')} that the storage does not "
-            f"have, such as {written.lost[0]}. The rest can be restored."
+            f"have, such as {written.lost[0]}. The rest can be restored. If they are "
+            "elsewhere, set POLYBOARD_DATA or POLYBOARD_S3_BUCKET."
             + f" {file} holds some of them, so it was kept."
             * is_beside
         )

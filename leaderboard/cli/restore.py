@@ -24,7 +24,8 @@ def command(file: Path) -> None:
         migrate()
     click.echo(
         f"Restored {counted(User.objects.count(), 'account')} and "
-        f"{counted(Submission.objects.count(), 'submission')} from {file}."
+        f"{counted(Submission.objects.count(), 'submission')} from {file}. The site's files are "
+        f"in {storage.place()}."
     )
     if lost := orphans.named_files() - storage.names():
         click.echo(

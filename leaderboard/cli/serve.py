@@ -61,7 +61,8 @@ def _listen(host: str, port: int) -> socket.socket:
         return socket.create_server((host, port), family=family)
     except OSError as error:
         raise click.ClickException(
-            f"Cannot listen on {host}, port {port}: {error.strerror}. Choose another --port."
+            f"Cannot listen on {host}, port {port}: {error.strerror}. Choose another with --port, "
+            "or with PORT= for make."
         ) from None
 
 

@@ -33,9 +33,14 @@ def test_a_process_that_has_the_database_and_not_the_files_does_no_harm(tmp_path
     for command in (["worker"], gold, ["backup", nightly]):
         done = astray.run(*command, check=False)
         assert (done.returncode, "has none of the gold" in done.stderr) == (1, True)
+        assert "Storage failed" not in done.stderr
     assert nightly.read_bytes() == whole
 
     moved = Site(tmp_path / "moved")
-    assert "lacked 2 files" in moved.run("restore", tmp_path / "nightly-incomplete.zip").stderr
+    restored = moved.run("restore", tmp_path / "nightly-incomplete.zip")
+    assert (f"are in {moved.data}." in restored.stdout, "lacked 2 files" in restored.stderr) == (
+        True,
+        True,
+    )
     assert "had lost 2 files of this gold, now put back" in moved.run(*gold).stdout
     assert moved.run("backup", tmp_path / "mended.zip").stderr == ""
