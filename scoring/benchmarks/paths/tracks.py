@@ -14,9 +14,9 @@ def choose_language(definition: Definition, path: str, parts: list[Part], *, giv
     sure = [part for part in parts if part.spells_out_target]
     if target := _nearest(path, sure or parts, reference=False):
         return target
-    tag = _tag_among(definition, parts)
-    is_alone = any(part.lone_language for part in parts)
-    may_be_source = tag and not tag[1].reference and not is_alone  # train_eng/preds_sw.txt
+    alone = next((n for n, part in enumerate(parts) if part.lone_language), len(parts))
+    tag = _tag_among(definition, parts[:alone])
+    may_be_source = tag and not tag[1].reference  # en/preds_sw.txt
     reference = "" if may_be_source else _nearest(path, parts, reference=True)
     return reference or given or _only_language(definition, path, parts)
 
