@@ -14,7 +14,7 @@ _BY_PRODUCT = re.compile(
     | (\b|_)(config|args|hparams|params|hyperparameters)\.(json|txt)
     | (^|/)(notes?|requirements|licen[cs]e|description|metadata|makefile|dockerfile)(\.txt)?
       # Logs, and a run's own scores
-    | \.(log|err) | \b(slurm-\d+|nohup)\.out
+    | \.(log|err|[oe]\d{3,}|md5|sha\d+)(sum)? | \b(slurm-\d+|nohup)\.out
     | (\b|_)(logs?|stdout|stderr|errors?)(\.(txt|out))?
     | (^|/)logs?/(?![^/]*pred)[^/]*\.(txt|out)
     | \b(metadata|trainer_state|(all|eval|train)_results)\.(json|txt)
@@ -36,6 +36,7 @@ _REPORT = re.compile(
     r"(^|/)((train|val|dev|test|predict|classification)_)?(results?|report|history)\.json$",
     re.IGNORECASE,
 )
+_PICKLE = re.compile(r"\.(pkl|pickle|pth?|joblib)$", re.IGNORECASE)  # It is never loaded
 # A copy of the labels or the inputs. The labels would score perfectly.
 _TEST_DATA = re.compile(
     r"""(^|/)((test|dev|val)[-_])?
@@ -66,7 +67,7 @@ def likely_predictions(paths: list[str]) -> list[str]:
 
 def likeliest(paths: list[str]) -> list[str]:
     """Of the files where one is expected, those that yield to no other."""
-    return _without(paths, _BY_PRODUCT, _REPORT)
+    return _without(paths, _BY_PRODUCT, _PICKLE, _REPORT)
 
 
 def _without(paths: list[str], *patterns: re.Pattern[str]) -> list[str]:

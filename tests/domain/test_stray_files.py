@@ -97,6 +97,7 @@ def test_a_by_product_is_no_rival_for_a_cell(ranking, participant):
         *("wandb/run-1/files/wandb-summary.json", "wandb/run-1/files/media/table.json", "DONE"),
         *("run-ab12.wandb", "mlruns/0/a/metrics/auc", "model.safetensors.index.json", "loss.csv"),
         *("summary.json", "test_results.json", "history.json", "eval_results.txt", "cmd.txt"),
+        *("predictions.pkl", "predictions.pt", "seed1.txt.md5", "train.sh.o12345"),
     ]
     by_products = {f"{ZERO_SHOT}/swh/{name}": b"0.6" for name in names}
     entry = submit(participant, ranking, {**by_products, SWH: GOOD})
