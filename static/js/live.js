@@ -59,3 +59,9 @@ async function follow() {
 
 document.addEventListener("input", ({ target }) => target.closest(".question")?.toggleAttribute("data-touched", true));
 if (live().hasAttribute("data-pending")) follow();
+
+// An answer for no file is stopped here, where the choice is not lost.
+document.addEventListener("click", ({ target }) => {
+  const boxes = [...target.closest("[type=submit]")?.form?.querySelectorAll("[name=cell]") ?? []];
+  boxes[0]?.setCustomValidity(boxes.some((box) => box.checked) ? "" : "Tick the files that this answer is for.");
+});

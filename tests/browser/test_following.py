@@ -7,7 +7,7 @@ from leaderboard.domain import queue
 from leaderboard.models import Job, TestSet
 from tests.support import builders
 from tests.support.browser import log_in, serious_violations
-from tests.support.entries import GOOD, from_zero
+from tests.support.entries import GOOD, SWH, from_zero
 from tests.support.organising import hours_from_now
 
 
@@ -31,6 +31,27 @@ def test_a_half_given_answer_outlasts_the_updates(page, live_server, transaction
     with page.expect_navigation():
         page.get_by_role("button", name="Go on").click()
     assert [run.path for run in submission.runs.filter(read_as="ranks")] == ["swh_zs_mono.txt"]
+
+
+def test_a_correction_for_no_file_keeps_its_choice(page, live_server, transactional_db):
+    user = builders.make_user("asked")
+    benchmark = builders.load_gold("xmind", builders.RANKING.gold())
+    fields = {"read_as": "scores"}
+    check = builders.submit(user, benchmark, {SWH: GOOD}, check_only=True, fields=fields)
+    log_in(page, live_server.url, "asked", builders.PASSWORD)
+    page.goto(f"{live_server.url}/my/submissions/{check.pk}/")
+    page.get_by_text("Correct an answer").click()
+    page.get_by_role("radio", name="Ranks").check()
+    file, button = page.get_by_label(SWH), page.get_by_role("button", name="Check them again")
+    expect(file).to_be_checked()
+
+    file.uncheck()
+    button.click()
+    expect(file).to_be_focused()
+    file.check()
+    with page.expect_navigation():
+        button.click()
+    assert check.runs.get().read_as == "ranks"
 
 
 def test_an_open_draft_tells_when_no_worker_is_running(page, live_server, transactional_db):
