@@ -388,3 +388,15 @@ def test_a_checked_file_is_not_entered_in_two_languages_unseen(site, submit, tmp
     assert "This stays a check" in done.stderr
     assert "The same file stands in another cell" in done.stderr
     assert "2 valid" in done.stdout
+
+
+@pytest.mark.slow
+def test_a_grown_folder_makes_no_public_twin_of_an_anonymous_entry(site, submit, tmp_path):
+    command = [tmp_path, "--name", "Veiled", "--token", site.add_user("veiled")[1]]
+    write(tmp_path, {SWH: GOOD})
+    first = json.loads(submit(*command, "--visibility", "anonymous", "--json").stdout)
+    write(tmp_path, {"fin_zs_mono.txt": GOOD})
+
+    stopped = submit(*command)
+    assert (stopped.exit_code, f"--add-to {first['id']}" in stopped.stderr) == (1, True)
+    assert "starts another submission" in submit(*command, "--visibility", "private").stderr

@@ -67,6 +67,8 @@ class Sender:
             click.echo("You have sent these files under this name: no new entry is made.", err=True)
             self.submission = plan["submission"]
             self.update_details()
+        elif not self.submission:
+            self._tell_of_namesake()
         groups = _by_cell(files, plan)
         arrived = {(each["path"], each["checksum"]) for each in plan["arrived"]}
         due = [g for g in groups if len(g) > 1 or (g[0].path, g[0].checksum) not in arrived]
@@ -81,6 +83,28 @@ class Sender:
         else:
             self.errors += [error for each in plan["files"] for error in each["errors"]]
         return batches
+
+    def _tell_of_namesake(self) -> None:
+        """A public twin of an anonymous entry would show whose that is."""
+        query = {"benchmark": self.fields["benchmark"], "page_size": 1000}
+        namesakes = [
+            each
+            for each in self.api.call("GET", "submissions/", params=query)["results"]
+            if each["name"] == self.fields["name"] and not (each["check_only"] or each["withdrawn"])
+        ]
+        unseen = [each for each in namesakes if each["visibility"] != "public"]
+        if unseen and "visibility" not in self.fields:
+            raise Refusal(
+                f"Your submission of this name is {unseen[0]['visibility']}, and these files would "
+                f"start a public one. To add them to it, give --add-to {unseen[0]['id']}. For a "
+                "new one, give --visibility."
+            )
+        if namesakes:
+            click.echo(
+                "This starts another submission of this name. To add to the last one instead, "
+                f"give --add-to {namesakes[0]['id']}.",
+                err=True,
+            )
 
     def _plan(self, files: list[LocalFile]) -> tuple[list[LocalFile], Any]:
         if len({file.path for file in files}) < len(files):
