@@ -40,6 +40,7 @@ def open_site(*, expected: bool = True, needs_files: bool = False) -> None:
     set_up()
     with migration_lock():
         is_new = not is_created()
+        _keep_folder_to_its_database(is_new=is_new)
         if expected and is_new:
             click.echo(f"Making a new site in {_place()}. {_ELSEWHERE}", err=True)
         migrate()
@@ -49,6 +50,18 @@ def open_site(*, expected: bool = True, needs_files: bool = False) -> None:
         if needs_files and connection.vendor != "sqlite":  # SQLite shows the folder to be right
             raise click.ClickException(_WITHOUT_FILES)
         click.echo(f"Warning: {_WITHOUT_FILES}", err=True)
+
+
+def _keep_folder_to_its_database(*, is_new: bool) -> None:
+    """A forgotten DATABASE_URL must not start a second site among the first one's files."""
+    mark = settings.DATA_DIR / "uses-database-url"
+    if connection.vendor != "sqlite":
+        mark.touch()
+    elif is_new and mark.exists():
+        raise click.ClickException(
+            f"The site in {settings.DATA_DIR} is on PostgreSQL: set its DATABASE_URL. "
+            f"To start a new site on SQLite there, delete the file {mark.name}."
+        )
 
 
 def _lacks_its_files() -> bool:

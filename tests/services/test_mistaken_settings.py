@@ -36,6 +36,8 @@ def test_a_process_that_has_the_database_and_not_the_files_does_no_harm(tmp_path
         assert "Storage failed" not in done.stderr
     assert nightly.read_bytes() == whole
 
+    assert "set its DATABASE_URL" in Site(site.folder).run(*gold, check=False).stderr
+
     moved = Site(tmp_path / "moved")
     restored = moved.run("restore", tmp_path / "nightly-incomplete.zip")
     assert (f"are in {moved.data}." in restored.stdout, "lacked 2 files" in restored.stderr) == (
