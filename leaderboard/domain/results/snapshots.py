@@ -12,6 +12,7 @@ from pydantic import TypeAdapter
 
 from leaderboard.domain import audit, disclosure, names, queue
 from leaderboard.domain.locks import locked, mark_changed
+from leaderboard.domain.organising import schedule
 from leaderboard.domain.organising.moderation import required_reason
 from leaderboard.domain.results import tables
 from leaderboard.domain.results.rankings import Heading, Ranking, Row
@@ -31,6 +32,11 @@ def freeze(*, by: User | None, benchmark: Benchmark, title: str) -> Snapshot:
     with locked(benchmark.pk):
         if not disclosure.visible_standings().filter(table__benchmark=benchmark).exists():
             raise Refusal("The tables are empty, so there is nothing to freeze yet.")
+        if schedule.reveal_is_asked(benchmark):
+            raise Refusal(
+                "The final ranking is still being revealed, and a snapshot would lack it. "
+                "Freeze one once it is out."
+            )
         snapshot = Snapshot.objects.create(benchmark=benchmark, title=title, format=FORMAT)
         queue.add(Job.Kind.SNAPSHOT, benchmark, [{"payload": {"snapshot": str(snapshot.pk)}}])
         _log(by, snapshot, "freeze snapshot", str(snapshot.pk))

@@ -3,6 +3,7 @@
 from typing import Any
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
@@ -31,7 +32,7 @@ def competition(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
     revealing = schedule.reveal_is_asked(benchmark)
     tables = finals.ranked_tables(benchmark)
     previewing = tables and "table" in request.GET and not revealing
-    runs = Run.objects.filter(submission__in=benchmark.submissions.entries())
+    runs = _runs(benchmark)
     return show(
         request,
         "competition",
@@ -63,7 +64,16 @@ def snapshot_list(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
             return redirect("console-snapshots", benchmark.slug)
     listed = benchmark.snapshots.all()
     freezing = sum(not each.frozen for each in listed)
-    return show(request, "snapshots", benchmark, form=form, snapshots=listed, freezing=freezing)
+    return show(
+        request,
+        "snapshots",
+        benchmark,
+        form=form,
+        snapshots=listed,
+        freezing=freezing,
+        pending=_runs(benchmark).filter(status__in=Run.PENDING).count(),
+        lacks_final=not benchmark.revealed_at and finals.ranked_tables(benchmark),
+    )
 
 
 @for_organisers_of(Snapshot)
@@ -79,6 +89,10 @@ def takedown(request: UserRequest, snapshot: Snapshot) -> HttpResponse:
     return show(
         request, "takedown", snapshot.benchmark, snapshot=snapshot, form=form, history=history
     )
+
+
+def _runs(benchmark: Benchmark) -> QuerySet[Run]:
+    return Run.objects.filter(submission__in=benchmark.submissions.entries())
 
 
 def _private_ranking(

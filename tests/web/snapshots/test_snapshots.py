@@ -15,8 +15,16 @@ from leaderboard.domain.organising import benchmarks, finals, moderation
 from leaderboard.domain.results import snapshots
 from leaderboard.jobs.runner import work_once
 from leaderboard.models import Job, Snapshot
-from tests.support.builders import drain, load_gold, read_gold
-from tests.support.organising import PAIRS, REVERSED, close, in_the_middle_of, logged, submit_pairs
+from tests.support.builders import drain, load_gold, read_gold, upload
+from tests.support.organising import (
+    PAIRS,
+    REVERSED,
+    close,
+    in_the_middle_of,
+    logged,
+    pairs_file,
+    submit_pairs,
+)
 from tests.support.xmind import ZERO_SHOT
 
 FORMATS = ("csv", "json", "latex", "bibtex")
@@ -33,6 +41,7 @@ def entries(contest, participant, rival):
 
 
 def freeze(benchmark):
+    drain()  # A reveal that was asked for
     snapshot = snapshots.freeze(by=None, benchmark=benchmark, title="Results")
     drain()
     return snapshot.get_absolute_url()
@@ -137,3 +146,20 @@ def test_a_snapshot_in_format_1_still_opens(db):
             assert row[field] == kept[field]
     for text in everything_at(snapshot.get_absolute_url())[:4]:
         assert str(stored["rows"][0]["metrics"]["auc"]["mean"]) in text
+
+
+def test_none_is_frozen_while_the_reveal_waits(console, contest, entries, participant):
+    upload(participant, contest, pairs_file(5))
+    close(contest)
+    finals.reveal(by=None, benchmark=contest)
+    page = console.post(reverse("console-snapshots", args=[PAIRS]), {"title": "Official"}).text
+    assert ("still being revealed" in page, "1 run is in the queue" in page) == (True, True)
+    assert not Snapshot.objects.exists()
+
+
+def test_a_table_that_a_takedown_has_emptied_says_so(contest, participant, organiser):
+    entry = submit_pairs(participant, contest, "Lone", 3)
+    address = freeze(contest)
+    assert "No entry remains" not in Client().get(address).text
+    snapshots.take_down(by=organiser, snapshot=Snapshot.objects.get(), reason="Why", entry=entry.pk)
+    assert "No entry remains" in Client().get(address).text
