@@ -255,3 +255,16 @@ def test_a_language_may_be_given_by_its_name(ranking, participant):
     fields = {"language": "Swahili", "setting": ZERO_SHOT}
     entry = builders.submit(participant, ranking, {"prediction.txt": GOOD}, fields=fields)
     assert entry.runs.get().track.language == "swh"
+
+
+def test_two_files_for_one_cell_leave_no_rejection_once_each_has_its_seed(ranking, participant):
+    rivals = {f"zs_mono/{code}/{name}.txt": GOOD for code in ("swh", "fin") for name in "ab"}
+    submission = submit(participant, ranking, rivals)
+    after = add(
+        participant, submission, {"zs_mono/swh/seed42.txt": GOOD, "zs_mono/swh/seed43.txt": OTHER}
+    )
+    assert {(run.language, run.seed, run.status) for run in after.runs} == {
+        ("swh", 42, "scored"),
+        ("swh", 43, "scored"),
+        ("fin", 1, "rejected"),
+    }

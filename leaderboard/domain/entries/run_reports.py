@@ -83,7 +83,7 @@ def _doubts(submission: Submission, runs: list[Run]) -> dict[int, list[str]]:
     copies = Counter(run.crc32 for run in runs if run.status == Run.Status.VALID)
     doubts: dict[int, list[str]] = {run.pk: [] for run in runs}
     for run in runs:
-        if run.pk in odd:
+        if run.pk in odd and run.status != Run.Status.REJECTED:
             doubts[run.pk].append(
                 f"{run.path} names no seed, unlike another file of its track, and counts as seed "
                 f"{run.seed}. See that it holds predictions, and not the labels or an earlier try."

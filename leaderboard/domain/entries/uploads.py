@@ -14,6 +14,8 @@ from leaderboard.domain.locks import locked
 from leaderboard.domain.organising import schedule
 from leaderboard.domain.people import teams
 from leaderboard.models import Benchmark, Run, Submission, Team, Upload, User
+from scoring.benchmarks.paths import names_seed
+from scoring.benchmarks.seeds import DEFAULT_SEED
 from scoring.errors import Refusal
 
 MAX_KEY_LENGTH = 100
@@ -217,7 +219,9 @@ def _make_room(
     left_open = [
         run for cell, run in taken.items() if cell not in sent and run.status not in Run.BINDING
     ]
-    new, clashes, replaced = [], [], []
+    seeded = {run.track_id for run in wanted if not any(run is each for each in seedless)}
+    new, clashes = [], []
+    replaced = [run.pk for run in left_open if run.track_id in seeded and _lacked_a_seed(run)]
     for run in wanted:
         old = taken.get((run.track_id, run.seed))
         # A mended file that is chosen alone has lost the folder which named its seed.
@@ -244,6 +248,13 @@ def _make_room(
             )
     Run.objects.filter(pk__in=replaced).delete()
     return new, clashes
+
+
+def _lacked_a_seed(run: Run) -> bool:
+    """Rejected unread, as one of two files without seeds is. Given theirs, they leave its cell."""
+    is_unread = run.status == Run.Status.REJECTED and run.crc32 is None
+    definition = run.submission.benchmark.definition
+    return is_unread and run.seed == DEFAULT_SEED and not names_seed(definition, run.path)
 
 
 def _repeats(run: Run, old: Run) -> bool:
