@@ -400,3 +400,23 @@ def test_a_grown_folder_makes_no_public_twin_of_an_anonymous_entry(site, submit,
     stopped = submit(*command)
     assert (stopped.exit_code, f"--add-to {first['id']}" in stopped.stderr) == (1, True)
     assert "starts another submission" in submit(*command, "--visibility", "private").stderr
+
+
+@pytest.mark.slow
+def test_a_renamed_entry_is_found_by_either_name_and_keeps_the_new(site, submit, tmp_path):
+    token = site.add_user("renamer")[1]
+    command = [write(tmp_path, {SWH: GOOD}), "--token", token, "--json", "--name"]
+    first = json.loads(submit(*command, "Our lab").stdout)
+    with site.client(token) as client:
+        client.patch(f"/api/v1/submissions/{first['id']}/", json={"name": "Blind"})
+
+    for name in ("Our lab", "Blind"):
+        again = json.loads(submit(*command, name).stdout)
+        assert (again["id"], again["name"]) == (first["id"], "Blind")
+
+
+@pytest.mark.slow
+def test_a_private_check_is_not_followed_by_a_public_entry(site, submit, tmp_path):
+    command = [write(tmp_path, {SWH: GOOD}), "--name", "Shy", "--token", site.add_user("shy")[1]]
+    submit(*command, "--check", "--visibility", "private")
+    assert "Your check of this name is private" in submit(*command).stderr

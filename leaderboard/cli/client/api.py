@@ -68,6 +68,8 @@ class Api:
         if reply.is_redirect:
             return [f"{self.url} redirects to {reply.headers.get('location')}. Correct --url."]
         unknown = f"{self.url} answered with the status {reply.status_code}, and not as Polyboard."
+        if self.http.base_url.path != "/api/v1/":
+            unknown += " Give --url the site's address, without a page's path."
         return list(self._json(reply).get("errors") or [unknown])
 
     @staticmethod

@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from leaderboard.cli.client import namesakes
 from leaderboard.cli.client.api import Api, ApiRefusal
 from leaderboard.cli.client.files import LocalFile, with_more_folders
 from leaderboard.cli.progress import progress_bar
@@ -51,9 +52,10 @@ class Sender:
             raise Refusal(*dict.fromkeys(self.errors))
         self.api.call("POST", f"submissions/{self.submission}/finish/")
 
-    def update_details(self) -> None:
+    def update_details(self, *, but: str = "") -> None:
         """Those that were given replace the submission's own."""
-        if details := {name: self.fields[name] for name in DETAILS if self.fields.get(name)}:
+        given = [name for name in DETAILS if self.fields.get(name) and name != but]
+        if details := {name: self.fields[name] for name in given}:
             self.api.call("PATCH", f"submissions/{self.submission}/", json=details)
 
     def not_taken(self, submission: dict[str, Any]) -> list[str]:
@@ -63,12 +65,17 @@ class Sender:
 
     def _batches(self, files: list[LocalFile]) -> list[Batch]:
         files, plan = self._plan(files)
-        if plan["submission"] and not self.submission:
-            click.echo("You have sent these files under this name: no new entry is made.", err=True)
-            self.submission = plan["submission"]
-            self.update_details()
-        elif not self.submission:
-            self._tell_of_namesake()
+        if not self.submission:
+            placed = _checksums_by_cell(files, plan)
+            self.submission = plan["submission"] or namesakes.repeated(
+                self.api, self.fields, placed
+            )
+            if self.submission:
+                click.echo(
+                    "You have sent these files under this name: no new entry is made.", err=True
+                )
+                self.update_details(but="name")  # It found the entry, and must undo no renaming
+                plan = plan if plan["submission"] else self._ask(files)
         groups = _by_cell(files, plan)
         arrived = {(each["path"], each["checksum"]) for each in plan["arrived"]}
         due = [g for g in groups if len(g) > 1 or (g[0].path, g[0].checksum) not in arrived]
@@ -83,28 +90,6 @@ class Sender:
         else:
             self.errors += [error for each in plan["files"] for error in each["errors"]]
         return batches
-
-    def _tell_of_namesake(self) -> None:
-        """A public twin of an anonymous entry would show whose that is."""
-        query = {"benchmark": self.fields["benchmark"], "page_size": 1000}
-        namesakes = [
-            each
-            for each in self.api.call("GET", "submissions/", params=query)["results"]
-            if each["name"] == self.fields["name"] and not (each["check_only"] or each["withdrawn"])
-        ]
-        unseen = [each for each in namesakes if each["visibility"] != "public"]
-        if unseen and "visibility" not in self.fields:
-            raise Refusal(
-                f"Your submission of this name is {unseen[0]['visibility']}, and these files would "
-                f"start a public one. To add them to it, give --add-to {unseen[0]['id']}. For a "
-                "new one, give --visibility."
-            )
-        if namesakes:
-            click.echo(
-                "This starts another submission of this name. To add to the last one instead, "
-                f"give --add-to {namesakes[0]['id']}.",
-                err=True,
-            )
 
     def _plan(self, files: list[LocalFile]) -> tuple[list[LocalFile], Any]:
         if len({file.path for file in files}) < len(files):
@@ -158,9 +143,7 @@ class Sender:
                 self.errors += refusal.problems
 
     def checksums_by_cell(self, files: list[LocalFile]) -> dict[str, str]:
-        files, plan = self._plan(files)
-        checksums = {path: file.checksum for file in files for path in file.run_paths}
-        return {each["cell"]: checksums.get(each["path"], "") for each in plan["files"]}
+        return _checksums_by_cell(*self._plan(files))
 
 
 class _Counted(io.FileIO):
@@ -177,6 +160,11 @@ class _Counted(io.FileIO):
 def _as_form(fields: dict[str, Any]) -> dict[str, Any]:
     declared = {f"declarations.{k}": v for k, v in fields.get("declarations", {}).items()}
     return {name: value for name, value in fields.items() if name != "declarations"} | declared
+
+
+def _checksums_by_cell(files: list[LocalFile], plan: Any) -> dict[str, str]:
+    checksums = {path: file.checksum for file in files for path in file.run_paths}
+    return {each["cell"]: checksums.get(each["path"], "") for each in plan["files"] if each["cell"]}
 
 
 def _by_cell(files: list[LocalFile], plan: Any) -> list[Batch]:

@@ -1,0 +1,42 @@
+"""Before a new submission starts: the sender's others of the same name."""
+
+import click
+
+from leaderboard.cli.client.api import Api
+from leaderboard.cli.client.results import Json
+from scoring.errors import Refusal
+
+
+def repeated(api: Api, fields: Json, checksums: dict[str, str]) -> str | None:
+    """The id of one that holds these files, by cell, already. Otherwise tell of the others."""
+    query = {"benchmark": fields["benchmark"], "page_size": 1000}
+    found = [
+        each
+        for each in api.call("GET", "submissions/", params=query)["results"]
+        if each["name"] == fields["name"] and not each["withdrawn"]
+    ]
+    entries: list[str] = [each["id"] for each in found if not each["check_only"]]
+    for entry in entries if checksums and not fields["check_only"] else ():
+        if _holds(api.call("GET", f"submissions/{entry}/"), fields, checksums):
+            return entry
+    # A public twin of an anonymous entry would show whose that is.
+    unseen = next((each for each in found if each["visibility"] != "public"), None)
+    if unseen and "visibility" not in fields:
+        raise Refusal(
+            f"Your {'check' if unseen['check_only'] else 'submission'} of this name is "
+            f"{unseen['visibility']}, and these files would start a public one. To go on with it, "
+            f"give --add-to {unseen['id']}. For a new one, give --visibility."
+        )
+    if entries:
+        click.echo(
+            "This starts another submission of this name. To add to the last one instead, "
+            f"give --add-to {entries[0]}.",
+            err=True,
+        )
+    return None
+
+
+def _holds(submission: Json, fields: Json, checksums: dict[str, str]) -> bool:
+    reading = fields.get("as", ""), fields.get("threshold")
+    alike = [run for run in submission["runs"] if (run["as"], run["threshold"]) == reading]
+    return checksums.items() <= {(run["cell"], run["checksum"]) for run in alike}
