@@ -39,3 +39,10 @@ def with_quota(benchmark, **quota):
     lines = "".join(f"{name} = {value}\n" for name, value in quota.items())
     Benchmark.objects.filter(pk=benchmark.pk).update(source=f"{benchmark.source}\n[quota]\n{lines}")
     return Benchmark.objects.get(pk=benchmark.pk)
+
+
+def mine(site, name):
+    with site.client(site.token) as client:
+        return [
+            s for s in client.get("/api/v1/submissions/").json()["results"] if s["name"] == name
+        ]

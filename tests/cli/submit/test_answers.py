@@ -1,0 +1,145 @@
+"""Which files of an existing submission --as reaches."""
+
+import json
+import re
+
+import pytest
+
+from tests.support import entries
+from tests.support.entries import CUT_SHORT, FIN, GOOD, OTHER, SWH
+from tests.support.files import write, zipped
+from tests.support.xmind import ZERO_SHOT
+
+
+def test_a_check_is_answered_and_entered_without_a_new_upload(site, submit, tmp_path):
+    files = [write(tmp_path, {SWH: entries.from_zero(GOOD)}), "--token", site.add_user("asked")[1]]
+    asked = submit(*files, "--name", "Zero", "--check", "--json")
+    assert "--as ranks|scores|order" in asked.stderr
+    answer = [*files, "--add-to", json.loads(asked.stdout)["id"], "--as", "ranks"]
+    answered = submit(*answer, "--check")
+    assert (answered.exit_code, "Sending" in answered.stderr) == (0, False)
+    assert "1 valid: " in answered.stdout
+    assert re.search(f"{ZERO_SHOT} +swh +1 +valid .*{SWH}", answered.stdout)
+    assert "leave out --check" in answered.stderr
+    assert "changes nothing" not in answered.stderr
+    entered = submit(*answer)
+    assert (entered.exit_code, "1 scored: " in entered.stdout) == (0, True)
+    assert "Sending" not in entered.stderr
+    assert "changes nothing" not in entered.stderr
+
+
+@pytest.mark.slow
+def test_another_reading_of_a_scored_file_is_not_passed_over_in_silence(site, submit, tmp_path):
+    common = [write(tmp_path, {SWH: GOOD}), "--json", "--token", site.add_user("reader")[1]]
+    first = json.loads(submit(*common, "--name", "Read once").stdout)
+    again = submit(*common, "--add-to", first["id"], "--as", "scores")
+    assert "--as changes nothing for a file that had arrived" in again.stderr
+    assert json.loads(again.stdout)["runs"] == first["runs"]
+
+
+@pytest.mark.slow
+def test_an_answer_leaves_a_mended_file_of_scores_alone(site, submit, tmp_path):
+    token = ["--token", site.add_user("answers")[1]]
+    stray = {"rest.zip": zipped({"tam_zs_mono.txt": OTHER, "de/seed1.txt": GOOD})}
+    folder = write(tmp_path, {SWH: entries.from_zero(GOOD), FIN: CUT_SHORT} | stray)
+    asked = json.loads(submit(folder, "--name", "Zero", "--json", *token).stdout)
+    write(folder, {FIN: re.sub(rb"(?<=[\[,])(\d+)", rb"-\1.5", GOOD)})
+    done = submit(folder, "--add-to", asked["id"], "--as", "ranks", "--json", *token)
+    aucs = {run["language"]: run["metrics"]["auc"] for run in json.loads(done.stdout)["runs"]}
+    assert aucs["fin"] == aucs["swh"] > 0.6
+    assert "rest.zip/de/seed1.txt fits no track: it names no language of swh," in done.stderr
+
+
+def test_a_command_that_answered_means_the_same_once_a_file_is_mended(site, submit, tmp_path):
+    token = ["--json", "--token", site.add_user("up-arrow")[1]]
+    folder = write(tmp_path, {SWH: entries.from_zero(GOOD), FIN: CUT_SHORT})
+    asked = json.loads(submit(folder, "--name", "Again", *token).stdout)
+    command = [folder, "--add-to", asked["id"], "--as", "ranks", *token]
+    submit(*command)
+    write(folder, {FIN: re.sub(rb"(?<=[\[,])(\d+)", rb"-\1.5", GOOD)})
+    swh, fin = json.loads(submit(*command).stdout)["runs"]
+    assert (swh["as"], fin["as"]) == ("ranks", "")
+    assert fin["metrics"]["auc"] == swh["metrics"]["auc"] > 0.6
+
+
+@pytest.mark.slow
+def test_a_reading_that_was_given_from_the_start_holds_for_a_mended_file(site, submit, tmp_path):
+    common = ["--as", "order", "--json", "--token", site.add_user("orders")[1]]
+    folder = write(tmp_path, {SWH: GOOD, FIN: CUT_SHORT})
+    first = json.loads(submit(folder, "--name", "Orders", *common).stdout)
+    swh, fin = json.loads(
+        submit(write(folder, {FIN: GOOD}), "--add-to", first["id"], *common).stdout
+    )["runs"]
+    assert (fin["as"], fin["metrics"]) == ("order", swh["metrics"])
+
+
+@pytest.mark.slow
+def test_a_checked_file_can_be_read_another_way(site, submit, tmp_path):
+    common = [write(tmp_path, {SWH: GOOD}), "--check", "--token", site.add_user("unsure")[1]]
+    first = json.loads(submit(*common, "--name", "Unsure", "--as", "ranks", "--json").stdout)
+    assert f"{SWH}  --as order" in submit(*common, "--add-to", first["id"], "--as", "order").stdout
+    assert f"{SWH}  --as order" in submit(*common, "--name", "Unsure", "--as", "ranks").stdout
+
+
+@pytest.mark.slow
+def test_a_corrected_answer_is_for_the_answered_files_and_outlasts_a_new_zip(
+    site, submit, tmp_path
+):
+    common = [tmp_path / "r.zip", "--check", "--json", "--token", site.add_user("zipper")[1]]
+    files = {SWH: entries.from_zero(GOOD), FIN: GOOD, "tam_zs_mono.txt": CUT_SHORT}
+    write(tmp_path, {"r.zip": zipped(files)})
+    common += ["--add-to", json.loads(submit(*common, "--name", "Zipped").stdout)["id"]]
+
+    def read(*options):
+        return [
+            (r["as"], r["status"]) for r in json.loads(submit(*common, *options).stdout)["runs"]
+        ]
+
+    assert read("--as", "ranks") == [("ranks", "valid"), ("", "rejected"), ("", "valid")]
+    assert read("--as", "order") == [("order", "valid"), ("", "rejected"), ("", "valid")]
+    write(tmp_path, {"r.zip": zipped(files | {"tam_zs_mono.txt": GOOD})})
+    assert read() == [("order", "valid"), ("", "valid"), ("", "valid")]
+
+
+@pytest.mark.slow
+def test_a_check_is_not_entered_by_the_command_that_reads_it_anew(site, submit, tmp_path):
+    folder, token = write(tmp_path, {SWH: GOOD, FIN: GOOD}), site.add_user("looks")[1]
+    common = ["--json", "--token", token]
+    common += [
+        "--add-to",
+        json.loads(submit(folder, "--name", "Look", "--check", *common).stdout)["id"],
+    ]
+
+    def read(path, *options):
+        shown = json.loads(submit(path, *common, *options).stdout)
+        return shown["status"], [run["as"] for run in shown["runs"]]
+
+    assert read(folder, "--as", "scores") == ("valid", ["scores", "scores"])
+    assert read(folder / SWH, "--as", "ranks") == ("valid", ["ranks", "scores"])
+    assert read(folder, "--as", "ranks") == ("valid", ["ranks", "scores"])
+    assert read(folder / FIN, "--as", "ranks") == ("valid", ["ranks", "ranks"])
+    assert read(folder, "--as", "ranks") == ("scored", ["ranks", "ranks"])
+
+
+@pytest.mark.slow
+def test_an_answer_is_for_the_given_files_alone_and_as_they_are_now(site, submit, tmp_path):
+    common = ["--json", "--token", site.add_user("two-readings")[1]]
+    unclear = entries.from_zero(GOOD)
+    folder = write(
+        tmp_path, {SWH: unclear, FIN: unclear, "tam_zs_mono.txt": entries.from_zero(OTHER)}
+    )
+    sent = submit(folder, "--name", "Two", *common)
+    assert "3 files ask, and an answer holds for all of them that you give" in sent.stderr
+    asked = json.loads(sent.stdout)
+
+    def answer(path, reading):
+        done = submit(folder / path, "--add-to", asked["id"], "--as", reading, *common)
+        return {
+            run["language"]: run["metrics"].get("auc") for run in json.loads(done.stdout)["runs"]
+        }
+
+    first = answer(SWH, "ranks")
+    assert (first["fin"], first["tam"]) == (None, None)
+    assert answer(FIN, "scores")["fin"] == pytest.approx(1 - first["swh"], abs=2e-4)
+    write(folder, {"tam_zs_mono.txt": unclear})
+    assert answer("tam_zs_mono.txt", "ranks")["tam"] == first["swh"]

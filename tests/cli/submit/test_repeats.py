@@ -1,0 +1,76 @@
+"""A command that is repeated, or nearly so, makes no second entry unasked."""
+
+import json
+
+import pytest
+
+from tests.support.entries import GOOD, SWH
+from tests.support.files import write
+from tests.support.xmind import ZERO_SHOT
+
+
+@pytest.mark.slow
+def test_a_forgotten_option_changes_the_entry_and_makes_no_second(site, submit, tmp_path):
+    common = [write(tmp_path, {SWH: GOOD}), "--json", "--token", site.add_user("forgot")[1]]
+    first = json.loads(submit(*common, "--name", "Hidden").stdout)
+    again = submit(*common, "--name", "Hidden", "--visibility", "private")
+    assert "no new entry is made" in again.stderr
+    assert json.loads(again.stdout) == first | {"visibility": "private"}
+    assert json.loads(submit(*common, "--name", "Hidden").stdout)["visibility"] == "private"
+    assert json.loads(submit(*common, "--name", "Another").stdout)["id"] != first["id"]
+
+
+@pytest.mark.slow
+def test_an_equivalent_command_makes_no_second_entry(site, submit, tmp_path):
+    _, token = site.add_user("twice")
+    with site.client(token) as client:
+        client.post("/api/v1/teams/", json={"name": "Lab"}).raise_for_status()
+    file = write(tmp_path, {"p.txt": GOOD}) / "p.txt"
+    common = [file, "--json", "--token", token, "--name", "Same", "--setting", ZERO_SHOT]
+    first = submit(*common, "--language", "swh", "--team", "Lab", "--visibility", "anonymous")
+    again = submit(*common, "--language", "Swahili", "--seed", "1")
+    assert json.loads(again.stdout) == json.loads(first.stdout)
+    other = submit(*common, "--language", "swh", "--team", "twice")
+    assert (other.exit_code, "This submission belongs to Lab" in other.stderr) == (1, True)
+
+
+@pytest.mark.slow
+def test_the_files_of_an_entered_check_make_no_second_submission(site, submit, tmp_path):
+    files = [write(tmp_path, {SWH: GOOD}), "--json", "--token", site.add_user("careful")[1]]
+    check = json.loads(submit(*files, "--name", "Once", "--check").stdout)["id"]
+    submit(*files, "--add-to", check)
+    again = submit(*files, "--name", "Once")
+    assert json.loads(again.stdout)["id"] == check
+    assert "Sending" not in again.stderr
+
+
+@pytest.mark.slow
+def test_a_grown_folder_makes_no_public_twin_of_an_anonymous_entry(site, submit, tmp_path):
+    command = [tmp_path, "--name", "Veiled", "--token", site.add_user("veiled")[1]]
+    write(tmp_path, {SWH: GOOD})
+    first = json.loads(submit(*command, "--visibility", "anonymous", "--json").stdout)
+    write(tmp_path, {"fin_zs_mono.txt": GOOD})
+
+    stopped = submit(*command)
+    assert (stopped.exit_code, f"--add-to {first['id']}" in stopped.stderr) == (1, True)
+    assert "starts another submission" in submit(*command, "--visibility", "private").stderr
+
+
+@pytest.mark.slow
+def test_a_renamed_entry_is_found_by_either_name_and_keeps_the_new(site, submit, tmp_path):
+    token = site.add_user("renamer")[1]
+    command = [write(tmp_path, {SWH: GOOD}), "--token", token, "--json", "--name"]
+    first = json.loads(submit(*command, "Our lab").stdout)
+    with site.client(token) as client:
+        client.patch(f"/api/v1/submissions/{first['id']}/", json={"name": "Blind"})
+
+    for name in ("Our lab", "Blind"):
+        again = json.loads(submit(*command, name).stdout)
+        assert (again["id"], again["name"]) == (first["id"], "Blind")
+
+
+@pytest.mark.slow
+def test_a_private_check_is_not_followed_by_a_public_entry(site, submit, tmp_path):
+    command = [write(tmp_path, {SWH: GOOD}), "--name", "Shy", "--token", site.add_user("shy")[1]]
+    submit(*command, "--check", "--visibility", "private")
+    assert "Your check of this name is private" in submit(*command).stderr
