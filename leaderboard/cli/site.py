@@ -1,6 +1,7 @@
 """Opens the site for the commands that need its database."""
 
 import os
+from contextlib import suppress
 
 import click
 import django
@@ -30,6 +31,7 @@ def set_up() -> None:
     except ImproperlyConfigured as error:
         raise click.ClickException(str(error)) from None
     click.get_current_context().with_resource(outages.in_words())
+    _keep_folder_to_its_database()
 
 
 def open_site(*, expected: bool = True, needs_files: bool = False) -> None:
@@ -40,7 +42,6 @@ def open_site(*, expected: bool = True, needs_files: bool = False) -> None:
     set_up()
     with migration_lock():
         is_new = not is_created()
-        _keep_folder_to_its_database(is_new=is_new)
         if expected and is_new:
             click.echo(f"Making a new site in {_place()}. {_ELSEWHERE}", err=True)
         migrate()
@@ -52,12 +53,13 @@ def open_site(*, expected: bool = True, needs_files: bool = False) -> None:
         click.echo(f"Warning: {_WITHOUT_FILES}", err=True)
 
 
-def _keep_folder_to_its_database(*, is_new: bool) -> None:
+def _keep_folder_to_its_database() -> None:
     """A forgotten DATABASE_URL must not start a second site among the first one's files."""
     mark = settings.DATA_DIR / "uses-database-url"
     if connection.vendor != "sqlite":
-        mark.touch()
-    elif is_new and mark.exists():
+        with suppress(OSError):  # A full disk stops no process
+            mark.touch()
+    elif mark.exists() and not is_created():
         raise click.ClickException(
             f"The site in {settings.DATA_DIR} is on PostgreSQL: set its DATABASE_URL. "
             f"To start a new site on SQLite there, delete the file {mark.name}."

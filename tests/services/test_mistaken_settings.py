@@ -36,7 +36,9 @@ def test_a_process_that_has_the_database_and_not_the_files_does_no_harm(tmp_path
         assert "Storage failed" not in done.stderr
     assert nightly.read_bytes() == whole
 
-    assert "set its DATABASE_URL" in Site(site.folder).run(*gold, check=False).stderr
+    Site(tmp_path / "restored", DATABASE_URL=postgres.new_database()).run("restore", nightly)
+    for name, command in (("site", ["backup", nightly]), ("restored", gold)):
+        assert "set its DATABASE_URL" in Site(tmp_path / name).run(*command, check=False).stderr
 
     moved = Site(tmp_path / "moved")
     restored = moved.run("restore", tmp_path / "nightly-incomplete.zip")
