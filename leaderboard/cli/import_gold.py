@@ -44,11 +44,12 @@ def command(
     Stored runs are rescored on it, and then all tables switch at once. It needs no running server.
     """
     open_site(needs_files=True)
-    from leaderboard.cli import going_live
+    from leaderboard.cli import going_live, pack_beside
     from leaderboard.domain.gold import test_sets
     from leaderboard.domain.organising import benchmarks
 
     found = benchmarks.find(benchmark)
+    pack_beside.require_same_task(file, found)
     with file.open("rb") as gold:
         test_set = test_sets.add(
             by=None,

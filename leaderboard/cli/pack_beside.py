@@ -5,11 +5,23 @@ from pathlib import Path
 from django.core.files import File
 
 from leaderboard.domain.gold import packs
-from leaderboard.models import TestSet
+from leaderboard.models import Benchmark, TestSet
 from scoring.errors import Refusal
 from scoring.kits import layout
 from scoring.kits.catalogue import KITS
 from scoring.kits.manifest import read_manifest
+
+
+def require_same_task(gold: Path, benchmark: Benchmark) -> None:
+    """Class labels would pass for similarity scores."""
+    if not (path := _manifest_beside(gold)):
+        return
+    try:
+        with path.open("rb") as file:
+            manifest = read_manifest(file, path.name)
+    except (Refusal, OSError):  # `record` tells of it
+        return
+    packs.require_same_task(manifest, benchmark)
 
 
 def record(gold: Path, test_set: TestSet) -> str:
@@ -17,8 +29,7 @@ def record(gold: Path, test_set: TestSet) -> str:
 
     Only the manifest: handing out the files is the organiser's decision.
     """
-    path = gold.resolve().parent.parent / layout.PUBLIC / layout.MANIFEST
-    if gold.resolve().parent.name != layout.PRIVATE or not path.is_file():
+    if not (path := _manifest_beside(gold)):
         return ""
     present, kit = packs.pack_of(test_set), KITS.get(test_set.benchmark.slug)
     try:
@@ -37,3 +48,9 @@ def record(gold: Path, test_set: TestSet) -> str:
         return f"The input pack in {path.parent} was not recorded. {error}"
     told = f"The benchmark's page shows its input pack's command and checksum, {manifest.checksum}."
     return f"{told}\n{packs.recipe_warning(test_set)}".strip()
+
+
+def _manifest_beside(gold: Path) -> Path | None:
+    folder = gold.resolve().parent
+    path = folder.parent / layout.PUBLIC / layout.MANIFEST
+    return path if folder.name == layout.PRIVATE and path.is_file() else None

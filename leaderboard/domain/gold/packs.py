@@ -165,7 +165,17 @@ def download(*, by: User, pack: Pack) -> IO[bytes]:
     return storage.open_stored(pack.stored_name)
 
 
+def require_same_task(manifest: Manifest, benchmark: Benchmark) -> None:
+    """Not the same slug: a second round has its own, and uses the first one's kit."""
+    if manifest.kind != benchmark.definition.task.kind:
+        raise Refusal(
+            f"This was prepared for {manifest.benchmark}, a {manifest.kind} task, and "
+            f"{benchmark.slug} is a {benchmark.definition.task.kind} task."
+        )
+
+
 def _require_fit(manifest: Manifest, test_set: TestSet) -> None:
+    require_same_task(manifest, test_set.benchmark)
     if manifest.ids_checksum != test_set.ids_checksum:
         raise Refusal(
             f"This pack of {manifest.benchmark} has {counted(manifest.items, 'test item')}, and "

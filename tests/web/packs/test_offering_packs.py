@@ -16,7 +16,7 @@ from scoring import Refusal
 from tests.support import builders
 from tests.support.boards import text
 from tests.support.files import contents, zipped
-from tests.support.packs import pairs, prepare_allocation
+from tests.support.packs import pairs, polyboard, prepare_allocation, prepare_extraction
 
 SLUG = "mevaker-allocation"
 PAGE = f"/packs/{SLUG}/"
@@ -214,3 +214,9 @@ def test_an_organiser_is_told_that_the_command_rebuilds_held_out_labels(
     page = client.get(reverse("console-pack", args=[test_set.pk])).text
     for told in (page, pack_beside.record(prepared.gold, test_set)):
         assert ("command rebuilds them" in told) == warned
+
+
+def test_gold_that_was_prepared_for_another_task_is_not_imported(db, tmp_path):
+    done = polyboard("import-gold", SLUG, prepare_extraction(tmp_path).gold)
+    assert (done.exit_code, "prepared for mevaker-extraction" in done.stderr) == (1, True)
+    assert not Benchmark.objects.get(slug=SLUG).test_sets.exists()
