@@ -268,3 +268,16 @@ def test_two_files_for_one_cell_leave_no_rejection_once_each_has_its_seed(rankin
         ("swh", 43, "scored"),
         ("fin", 1, "rejected"),
     }
+
+
+def test_a_later_request_of_one_upload_clears_a_rejection_only_with_its_file(ranking, participant):
+    rivals = {"zs_mono/swh/a.txt": GOOD, "zs_mono/swh/b.txt": GOOD}
+    submission = upload(participant, ranking, rivals, fields={"more": True})
+    assert (
+        "rejected"
+        in add(participant, submission, {"zs_mono/swh/seed2.txt": OTHER}, more=True).counts
+    )
+    assert (
+        "rejected"
+        not in add(participant, submission, {"zs_mono/swh/seed3.txt": GOOD}, more=True).counts
+    )

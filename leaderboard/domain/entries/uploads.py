@@ -219,9 +219,9 @@ def _make_room(
     left_open = [
         run for cell, run in taken.items() if cell not in sent and run.status not in Run.BINDING
     ]
-    seeded = {run.track_id for run in wanted if not any(run is each for each in seedless)}
+    seeded = [run for run in wanted if not any(run is each for each in seedless)]
     new, clashes = [], []
-    replaced = [run.pk for run in left_open if run.track_id in seeded and _lacked_a_seed(run)]
+    replaced = [run.pk for run in left_open if _has_got_its_seed(run, seeded)]
     for run in wanted:
         old = taken.get((run.track_id, run.seed))
         # A mended file that is chosen alone has lost the folder which named its seed.
@@ -250,11 +250,19 @@ def _make_room(
     return new, clashes
 
 
-def _lacked_a_seed(run: Run) -> bool:
-    """Rejected unread, as one of two files without seeds is. Given theirs, they leave its cell."""
-    is_unread = run.status == Run.Status.REJECTED and run.crc32 is None
-    definition = run.submission.benchmark.definition
-    return is_unread and run.seed == DEFAULT_SEED and not names_seed(definition, run.path)
+def _has_got_its_seed(old: Run, seeded: list[Run]) -> bool:
+    """Whether it was rejected unread, as one of two files without seeds is, and now comes anew."""
+    is_unread = old.status == Run.Status.REJECTED and old.crc32 is None
+    if not is_unread or old.seed != DEFAULT_SEED:
+        return False
+    if names_seed(old.submission.benchmark.definition, old.path):
+        return False
+    arrivals = {
+        run.upload.checksum for run in seeded if run.track_id == old.track_id and run.upload
+    }
+    if old.submission.more_announced_at:  # It may be of this very upload, and not yet seen
+        return old.upload is not None and old.upload.checksum in arrivals
+    return bool(arrivals)
 
 
 def _repeats(run: Run, old: Run) -> bool:
