@@ -30,10 +30,9 @@ def command(file: Path) -> None:
         f"{counted(written.files, 'stored file')}. Keep it private."
     )
     if written.lost:
+        kept = f" {file} holds some of them, so it was kept." if is_beside else ""
         raise click.ClickException(
             f"The archive lacks {counted(len(written.lost), 'file')} that the storage does not "
             f"have, such as {written.lost[0]}. The rest can be restored. If they are "
-            "elsewhere, set POLYBOARD_DATA or POLYBOARD_S3_BUCKET."
-            + f" {file} holds some of them, so it was kept."
-            * is_beside
+            f"elsewhere, set POLYBOARD_DATA or POLYBOARD_S3_BUCKET.{kept}"
         )

@@ -65,17 +65,11 @@ class Sender:
 
     def _batches(self, files: list[LocalFile]) -> list[Batch]:
         files, plan = self._plan(files)
-        if not self.submission:
-            placed = _checksums_by_cell(files, plan)
-            self.submission = plan["submission"] or namesakes.repeated(
-                self.api, self.fields, placed
-            )
-            if self.submission:
-                click.echo(
-                    "You have sent these files under this name: no new entry is made.", err=True
-                )
-                self.update_details(but="name")  # It found the entry, and must undo no renaming
-                plan = plan if plan["submission"] else self._ask(files)
+        if not self.submission and (earlier := self._earlier(files, plan)):
+            click.echo("You have sent these files under this name: no new entry is made.", err=True)
+            self.submission = earlier
+            self.update_details(but="name")  # It found the entry, and must undo no renaming
+            plan = plan if plan["submission"] else self._ask(files)
         groups = _by_cell(files, plan)
         arrived = {(each["path"], each["checksum"]) for each in plan["arrived"]}
         due = [g for g in groups if len(g) > 1 or (g[0].path, g[0].checksum) not in arrived]
@@ -90,6 +84,12 @@ class Sender:
         else:
             self.errors += [error for each in plan["files"] for error in each["errors"]]
         return batches
+
+    def _earlier(self, files: list[LocalFile], plan: Any) -> str | None:
+        """The submission that this command repeats, by its request key or else by its name."""
+        if plan["submission"]:
+            return str(plan["submission"])
+        return namesakes.repeated(self.api, self.fields, _checksums_by_cell(files, plan))
 
     def _plan(self, files: list[LocalFile]) -> tuple[list[LocalFile], Any]:
         if len({file.path for file in files}) < len(files):
