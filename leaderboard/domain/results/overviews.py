@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from uuid import UUID
 
@@ -43,7 +44,7 @@ class Overview:
             rankings.scope(definition, setting, code)
             for code in definition.tables[setting, self.lead.language]
         ]
-        self.averages = [each for each in rankings.scopes(definition, setting) if each.average]
+        self._averages = [each for each in rankings.scopes(definition, setting) if each.average]
         self.reference_key = _reference_track(definition, setting)
         key = self.reference_key
         self.reference = rankings.scope(definition, *key) if key else None
@@ -55,6 +56,11 @@ class Overview:
                 tables.SUBMISSION_ID, "sort_key", "provisional"
             )
         }
+
+    @cached_property
+    def averages(self) -> list[Scope]:
+        """Those that rank someone. Empty ones would fill a phone's screen."""
+        return [s for s in self._averages if any(s.code in each for each in self._scores.values())]
 
     @property
     def groups(self) -> dict[str, list[Scope]]:
@@ -82,7 +88,7 @@ class Overview:
     def ordered_ids(self, sort: str = "rank") -> list[str]:
         """Ids in the order of the average, and then the partial entries, the fullest first."""
         column, descending = sort.removeprefix("-"), sort.startswith("-")
-        codes = [scope.code for scope in self.columns]
+        codes = [scope.code for scope in chain(self._averages, *self.groups.values())]
         tables.require_choice("sort", column, ["rank", WORST, GAP, *codes])
         ranked = [entry for entry in self._ranked if entry in self._scores]
         partial = [entry for entry in self._scores if entry not in self._ranked]

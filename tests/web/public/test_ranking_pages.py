@@ -121,6 +121,7 @@ def test_the_overview_has_averages_the_worst_language_and_the_gap(client, board)
 
 def test_a_partial_entry_follows_unranked_and_its_missing_cells_are_no_zeros(client, board):
     enter(board, "Partial", tracks(0.9, LANGUAGES[:1]))
+    assert "Partial: 1 of 14 0.9000 – –" in text(client.get(OVERVIEW, {"sort": "all"}))
     enter(board, "Whole", tracks(0.6))
     page = text(client.get(OVERVIEW))
     assert "– Partial A team Partial: 1 of 14 – – – 0.9000 – –" in page
@@ -133,6 +134,10 @@ def test_a_partial_entry_follows_unranked_and_its_missing_cells_are_no_zeros(cli
     }.items():
         page = text(client.get(OVERVIEW, {"sort": sort}))
         assert min(("Whole", "Partial"), key=page.index) == first
+
+
+def test_an_address_that_is_cut_back_to_the_benchmarks_leads_home(client, db):
+    assert client.get("/benchmarks/").url == "/"
 
 
 def test_the_overview_leads_to_a_table_that_has_rows(client, board):
