@@ -32,6 +32,7 @@ def benchmark(request: HttpRequest, slug: str) -> HttpResponse:
     context = _highlights(found) | {
         "definition": found.definition,
         "why_closed": schedule.why_closed(found, timezone.now()),
+        "has_closed": schedule.has_closed(found),
         "site_url": absolute(request, "/").rstrip("/"),
         "snapshots": found.snapshots.listed(),
     }

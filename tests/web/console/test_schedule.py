@@ -85,6 +85,13 @@ def test_a_page_leaves_the_close_for_the_browser_to_show_in_local_time(console, 
         assert moment in console.get(page).text
 
 
+def test_a_closed_benchmark_gives_no_steps_to_upload(client, similarity):
+    assert "polyboard submit" in client.get(similarity.get_absolute_url()).text
+    close(similarity)
+    page = client.get(similarity.get_absolute_url()).text
+    assert ("polyboard submit" in page, "still <a" in page) == (False, True)
+
+
 def test_a_close_that_is_moved_back_names_the_entries_that_came_after_it(
     console, similarity, participant, organiser
 ):
