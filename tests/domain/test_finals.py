@@ -185,6 +185,14 @@ def test_a_later_correction_or_sanction_reaches_the_private_ranking(
     assert ranked(contest, private=True) == {"Honest": -before["Honest"]}
 
 
+def test_flagged_entries_are_named_before_the_reveal(console, contest, participant, rival):
+    address = f"/console/benchmarks/{PAIRS}/competition/"
+    submit(participant, contest, pairs_file(1), name="Original")
+    assert "Original" not in console.get(address).text
+    submit(rival, contest, pairs_file(1), name="Copy")
+    assert "Original" in console.get(address).text.partition("wait for your judgement")[2]
+
+
 def test_a_hidden_entry_is_named_before_the_reveal_and_said_to_stay_out_after(
     console, contest, participant, organiser
 ):

@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from leaderboard.domain import audit
-from leaderboard.domain.organising import finals, moves, schedule
+from leaderboard.domain.organising import finals, moderation, moves, schedule
 from leaderboard.domain.results import snapshots
 from leaderboard.models import Benchmark, Run, Snapshot
 from leaderboard.web.base import UserRequest, page_of, posted, reported
@@ -41,6 +41,7 @@ def competition(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
         late=schedule.late_entries(benchmark),
         reveal=reveal,
         hidden=finals.under_review(benchmark),
+        suspects=moderation.flagged(benchmark).select_related("team").order_by("created_at"),
         left_out=finals.teams_left_out(benchmark),
         final_tables=tables,
         unshared=benchmark.tracks.exclude(test_set__private_share__gt=0).count(),
