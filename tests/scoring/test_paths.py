@@ -34,6 +34,8 @@ ZM, ZB, FM, FB = (setting.slug for setting in XMIND.settings)
         ("few-shot-baseline/zs_mono/swh/seed5.txt", (ZM, "swh", 5)),
         ("ja/zs_bi_seed3.txt", (ZB, "jpn", 3)),
         ("zero-shot-monolingual/ZH/seed2.txt", (ZM, "cmn", 2)),
+        ("zs_mono/zh-CN/seed2.txt", (ZM, "cmn", 2)),
+        ("lang=sw,seed=3,setting=zs_bi/preds.txt", (ZB, "swh", 3)),
         ("id_FewShot_mono_42.txt.gz", (FM, "ind", 42)),
         ("zs_mono/sw-7/prediction.txt", (ZM, "swh", 7)),
         ("zs_mono/sw/en/seed2.txt", (ZM, "swh", 2)),
