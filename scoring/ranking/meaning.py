@@ -93,6 +93,11 @@ def _contradiction(values: Array, impressions: Impressions, said: ReadAs) -> lis
                 "The values were read as scores, so the highest is best. But they run from 1 to "
                 "the number of candidates, as ranks do: if 1 is best, the result is inverted."
             ]
+        if first.min() == 0 and as_places(values + 1, impressions) is not None:
+            return [
+                "The values were read as scores, so the highest is best. But they number the "
+                "candidates from 0: if they are ranks, or come from argsort, the result is wrong."
+            ]
     elif said == "ranks" and evident_meaning(values, impressions)[0] == "scores":
         return [
             "The values were read as ranks, so the lowest is best. But they are fractions, as "

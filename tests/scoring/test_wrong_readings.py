@@ -18,6 +18,12 @@ def test_ranks_and_scores_that_are_called_each_other(scored, impressions, values
     assert sum("the result is inverted" in each for each in warnings) == warned
 
 
+def test_numbers_from_zero_that_are_called_scores(scored, impressions):
+    file = mind([[rank - 1 for rank in ranks] for ranks in RANKS])
+    assert "come from argsort" in scored(impressions, file, read_as="scores").warnings[0]
+    assert not scored(impressions, file, read_as="order").warnings
+
+
 def test_a_threshold_in_per_cent_is_asked_again(scored, sentences):
     with pytest.raises(Refusal, match="from 0 to 1, and the threshold 50 does not") as refusal:
         scored(sentences, lines("{}", CHANCES), threshold=50)
