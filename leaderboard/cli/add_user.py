@@ -1,6 +1,7 @@
 import click
 
 from leaderboard.cli.site import open_site
+from scoring.errors import Refusal
 
 
 @click.command()
@@ -12,6 +13,8 @@ def command(name: str, organiser: bool) -> None:
     from leaderboard.domain.people import accounts, roles
     from leaderboard.models import Benchmark
 
+    if organiser and accounts.is_taken(name):
+        raise Refusal(f"{name} has an account. Appoint it in the console, under Organisers.")
     user, password = accounts.add_user(name=name)
     for benchmark in Benchmark.objects.all() if organiser else ():
         roles.appoint(by=None, benchmark=benchmark, user=user)

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from leaderboard.cli.kit_options import as_click, out_option, steps
+from leaderboard.cli.kit_options import Choices, as_click, out_option, steps
 from scoring.errors import counted
 from scoring.kits import Pack, open_pack
 from scoring.kits.building import run_baseline
@@ -39,10 +39,10 @@ def _submit_command(method: Method, pack: Pack, out: Path) -> str:
 def _group(kit: Kit) -> click.Group:
     methods = [_subcommand(kit, method) for method in kit.methods]
     names = ", ".join(method.name for method in kit.methods)
-    return click.Group(kit.benchmark, methods, help=f"Methods: {names}.")
+    return Choices(kit.benchmark, methods, help=f"Methods: {names}.")
 
 
-command = click.Group(
+command = Choices(
     commands=[_group(kit) for kit in KITS.values()],
     help="Run a baseline on an input pack, and write a folder that submit takes.",
 )

@@ -24,7 +24,7 @@ from scoring.uncertainty import Difference, Sample
 VERDICTS = {"better": "a is better", "worse": "b is better", "unclear": "too close to call"}
 
 
-@click.command()
+@click.command(context_settings={"allow_extra_args": True})
 @click.argument("benchmark")
 @scoring_options.gold
 @click.option("--a", type=FILE, multiple=True, required=True, help="System a: one for each seed.")
@@ -47,6 +47,11 @@ def command(
 
     BENCHMARK is the name of a built-in benchmark, or the path of a TOML definition.
     """
+    if stray := click.get_current_context().args:  # What a shell makes of --a runs/*.txt
+        raise click.UsageError(
+            f"{shown(stray[0], 200)} belongs to neither system. "
+            "Put --a or --b before each file, as in --a seed1.txt --a seed2.txt."
+        )
     task = read_task(benchmark)
     with explained():
         with progress_bar("Reading the gold") as advance:

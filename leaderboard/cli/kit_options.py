@@ -8,7 +8,18 @@ from typing import Any
 import click
 
 from leaderboard.cli.progress import progress_bar
+from scoring.errors import shown
 from scoring.kits.kit import Option, Progress
+
+
+class Choices(click.Group):
+    """Lists its benchmarks or methods to someone who names another."""
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.commands and not ctx.resilient_parsing:
+            known = ", ".join(self.commands)
+            ctx.fail(f"“{shown(cmd_name)}” is not known here. Choose from: {known}.")
+        return self.commands.get(cmd_name)
 
 
 def as_click(option: Option) -> click.Option:

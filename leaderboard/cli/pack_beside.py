@@ -46,7 +46,10 @@ def record(gold: Path, test_set: TestSet) -> str:
             )
     except (Refusal, OSError) as error:
         return f"The input pack in {path.parent} was not recorded. {error}"
-    told = f"The benchmark's page shows its input pack's command and checksum, {manifest.checksum}."
+    told = (
+        f"The input pack has the checksum {manifest.checksum}. The benchmark's page shows that, "
+        "and the pack's command, while this gold is live."
+    )
     return f"{told}\n{packs.recipe_warning(test_set)}".strip()
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from leaderboard.cli.kit_options import as_click, out_option, steps
+from leaderboard.cli.kit_options import Choices, as_click, out_option, steps
 from scoring.errors import counted
 from scoring.kits import layout
 from scoring.kits.building import Prepared, prepare
@@ -41,7 +41,7 @@ def _report(prepared: Prepared, out: Path) -> None:
     click.echo(f"  {shlex.join(words)}\nAdd --labels public if anyone can get the source's labels.")
 
 
-command = click.Group(
+command = Choices(
     commands=[_subcommand(kit) for kit in KITS.values()],
     help="Build a benchmark's input pack and gold from its data set.",
 )

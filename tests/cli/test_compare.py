@@ -94,3 +94,9 @@ def test_a_file_that_does_not_fit_is_refused_by_name(arguments):
 def test_it_needs_no_django():
     code = "import sys, leaderboard.cli.compare; sys.exit('django' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_file_without_its_own_flag_is_not_passed_over(arguments):
+    *words, _, last = arguments("xmind", RANKING, STRONG[:1], WEAK[:2])
+    done = CliRunner().invoke(main, [*words, last])
+    assert (done.exit_code, "file3.txt belongs to neither system" in done.stderr) == (2, True)

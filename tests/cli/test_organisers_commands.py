@@ -141,3 +141,8 @@ def test_the_suggested_import_replaces_no_other_gold(polyboard):
 def test_a_command_starts_without_waiting_for_scipy():
     code = "import sys, django; django.setup(); sys.exit('scipy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_adding_an_organiser_who_has_an_account_points_to_the_console(polyboard, participant):
+    done = polyboard("add-user", "Participant", "--organiser", file=b"")
+    assert (done.exit_code, "in the console, under Organisers" in done.stderr) == (1, True)

@@ -25,10 +25,14 @@ def find(name: str) -> User:
     raise Refusal(f"There is no account named {name}.")
 
 
+def is_taken(name: str) -> bool:
+    return User.objects.filter(username__iexact=name).exists()
+
+
 def add_user(*, name: str, owner: bool = False) -> tuple[User, str]:
     """Create an account, and return it with its generated password."""
     user = User(username=name, is_staff=owner, is_superuser=owner)
-    if User.objects.filter(username__iexact=name).exists():
+    if is_taken(name):
         raise Refusal(f"The name {name} is taken. Choose another.")
     try:
         user.full_clean(exclude=["password"])

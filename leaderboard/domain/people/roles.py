@@ -112,7 +112,10 @@ def approve(*, by: User, user: User) -> bool:
             raise Refusal(f"{user} is not waiting for approval.")
         _log(by, None, "approve account", user)
     subject = f"{settings.ACCOUNT_EMAIL_SUBJECT_PREFIX}Your account is approved"
-    body = f"You can now log in as {user}: {settings.SITE_URL}{reverse('account_login')}"
+    body = (
+        f"You can now log in as {user}: {settings.SITE_URL}{reverse('account_login')}\n\n"
+        "Your first login sends you a link to confirm this address."
+    )
     sent = send_mail(subject, body, None, [user.email], fail_silently=True)
     return settings.MAIL_IS_CONFIGURED and bool(sent)
 

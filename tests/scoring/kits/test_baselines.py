@@ -174,3 +174,8 @@ def test_the_classifier_agrees_with_scikit_learn():
     cuts = [classifier.best_threshold(margins, labels, weights), *np.unique(margins)]
     chosen, *others = (f1_score(labels, margins >= cut, sample_weight=weights) for cut in cuts)
     assert chosen == max(others)
+
+
+def test_an_unknown_method_is_answered_with_the_known_ones():
+    result = polyboard("baseline", "xmind", "majority")
+    assert (result.exit_code, "Choose from: random, " in result.output) == (2, True)

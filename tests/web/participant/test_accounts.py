@@ -66,6 +66,19 @@ def test_sign_up_can_wait_for_approval(client, settings, organiser, owner, mailo
     assert [mail.to for mail in mailoutbox] == [["new@example.org"]]
 
 
+def test_an_approved_account_confirms_its_address_next(
+    client, settings, with_mail, owner, mailoutbox
+):
+    settings.SIGN_UP = "approval"
+    sign_up(client)
+    roles.approve(by=owner, user=accounts.awaiting_approval().get())
+    [approval] = mailoutbox
+    assert "first login sends you a link" in approval.body
+    log_in(client, "new")
+    client.post(link_in(mailoutbox[1]))
+    assert is_logged_in(client)
+
+
 def test_an_address_is_confirmed_and_a_password_reset_by_mail(client, with_mail, mailoutbox):
     sign_up(client)
     assert not is_logged_in(client)
