@@ -10,6 +10,7 @@ import numpy as np
 from scoring.arrays import Array, Floats, offsets_of, ratio, run_lengths
 from scoring.kinds import Labels, Measures, Predictions
 from scoring.metrics import Metric
+from scoring.ranking.hints import hints
 from scoring.ranking.impressions import Impressions, clicks_of
 from scoring.shares import Share
 
@@ -58,16 +59,6 @@ METRICS = (
         variant=True,
     ),
 )
-_AT_CHANCE = (
-    "The result is not clearly above chance. The values were read as {}. {} Another is inverted "
-    "scores, such as distances or ranks: a higher score must be better. On a site, another "
-    "reading needs a new submission."
-)
-_ORDER_FOR_RANKS = (
-    "The classic cause is writing argsort (candidate indexes, best first) where each candidate's "
-    "rank is due: if so, declare the file as an order."
-)
-_RANKS_FOR_ORDER = "One cause is a file that holds each candidate's rank, and not argsort's result."
 
 
 def measure(gold: Gold, predictions: Predictions, share: Share, intervals: bool) -> Measures:
@@ -81,10 +72,9 @@ def measure(gold: Gold, predictions: Predictions, share: Share, intervals: bool)
     metrics["auc_pooled"] = None if scores is None else _pooled_auc(gold.labels, scores, share.rows)
     own = [metric.key for metric in METRICS if intervals and not metric.variant]
     leave_out = {key: share.means_without(each[key]) for key in own}
-    reading = predictions.options.removeprefix("as:")
-    named = ("an order", _RANKS_FOR_ORDER) if reading == "order" else (reading, _ORDER_FOR_RANKS)
-    hint = _AT_CHANCE.format(*named)
-    return Measures(metrics, leave_out, (hint,) * _is_at_chance(each["auc_mind"]))
+    return Measures(
+        metrics, leave_out, hints(gold.labels, predictions, share.rows, each["auc_mind"])
+    )
 
 
 def _in_batches(
@@ -149,8 +139,3 @@ def _pooled_auc(labels: Labels, scores: Array, rows: Array) -> float | None:
     pairs = len(clicked) * (len(pool) - len(clicked))
     below = np.searchsorted(pool, clicked).sum() + np.searchsorted(pool, clicked, "right").sum()
     return (int(below) - len(clicked) ** 2) / (2 * pairs) if pairs else None
-
-
-def _is_at_chance(aucs: Floats) -> bool:
-    # A valid file in a random order falls above one half as often as below it.
-    return len(aucs) > 0 and bool(aucs.mean() <= 0.5 + 2.5 * aucs.std() / len(aucs) ** 0.5)

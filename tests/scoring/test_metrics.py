@@ -113,6 +113,17 @@ def test_argsort_in_place_of_ranks_gets_a_hint(gold_of):
     assert score(gold, order, read_as="order").hints == score(gold, scores).hints == ()
 
 
+def test_argsort_gets_its_hint_where_short_lists_keep_it_above_chance(gold_of):
+    random = np.random.default_rng(1)
+    clicks = [random.permutation([1] + [0] * n).tolist() for n in random.integers(1, 9, 2000)]
+    orders = [np.argsort(-random.normal(own)) + 1 for own in clicks]
+    gold = gold_of(examples.RANKING, mind(clicks, range(2000)))
+    mistaken = score(gold, orders)
+    assert mistaken.metrics["auc"] > 0.58
+    assert "clearly better as an order" in mistaken.hints[0]
+    assert score(gold, orders, read_as="order").hints == ()
+
+
 def test_inverted_labels_and_distances_get_a_hint(sentences, pairs):
     assert "swapped" in score(sentences, 1 - np.array(examples.LABELS)).hints[0]
     assert "distance" in score(pairs, 1 - np.array(examples.TRUE_SCORES)).hints[0]
