@@ -42,7 +42,8 @@ def find_layout(gold: Labels, table: Table, read_as: ReadAs | None) -> Layout:
     may_be_news = layout.news is None and layout.shape != "single"
     if may_be_news and layout.values is not None and _holds_news(table, layout.values, impressions):
         return replace(layout, news=layout.values, values=None)
-    return layout
+    is_named = layout.values is not None and layout.values in table.matching(names.says_order)
+    return replace(layout, said="order") if is_named and may_be_news else layout
 
 
 def _refuse_if_mistaken(gold: Labels, table: Table) -> None:

@@ -32,5 +32,10 @@ def says_score(name: str) -> bool:
     return bool(re.search("score|logit|prob|similarit", name))
 
 
+def says_order(name: str) -> bool:
+    pattern = "order|argsort|indexes|indices|^(sorted|ranked|topk)"
+    return bool(re.search(pattern, name)) and not says_score(name)
+
+
 def says_rank(name: str) -> bool:
     return bool(re.search("rank(?!ing|ed)", name)) and not says_score(name)

@@ -4,7 +4,16 @@ import numpy as np
 import pytest
 
 from scoring import Refusal
-from tests.scoring.examples import CHANCES, RANKS, SCORES, lines, mind
+from tests.scoring.examples import (
+    CHANCES,
+    IMPRESSIONS,
+    ORDERS,
+    RANKS,
+    SCORES,
+    lines,
+    mind,
+)
+from tests.scoring.spellings import json_lines, records
 
 LOGITS = np.subtract(CHANCES, 0.5001).round(4)
 
@@ -22,6 +31,15 @@ def test_numbers_from_zero_that_are_called_scores(scored, impressions):
     file = mind([[rank - 1 for rank in ranks] for ranks in RANKS])
     assert "come from argsort" in scored(impressions, file, read_as="scores").warnings[0]
     assert not scored(impressions, file, read_as="order").warnings
+
+
+@pytest.mark.parametrize("key", ["rank_order", "sorted_indices", "ranked_list", "top_k"])
+def test_a_key_that_suggests_an_order_is_asked_about(scored, impressions, key):
+    file = json_lines(records(id=IMPRESSIONS, **{key: [[n + 1 for n in own] for own in ORDERS]}))
+    with pytest.raises(Refusal, match="calls its values an order"):
+        scored(impressions, file)
+    right = scored(impressions, mind(RANKS)).metrics
+    assert scored(impressions, file, read_as="order").metrics == right
 
 
 def test_a_threshold_in_per_cent_is_asked_again(scored, sentences):
