@@ -17,6 +17,7 @@ _DATE = re.compile(
 _OTHER_NUMBER = re.compile(
     r"(?<![a-z])(epochs?|ep|steps?|iter|checkpoint|ckpt|fold|layers?|batch|bs|dim|top|k|v|version"
     rf"|share|lr|wd|dropout|heads|hidden|len)[\W_]*({_POWER}|0[._,][0-9]+|[0-9]+)|{_POWER}"
+    r"|(@|(?<![a-z])ndcg[\W_]*(at)?[\W_]*)[0-9]+"
     r"|[0-9]+[\W_]*(epochs|steps|layers|heads|shots?|%|pct|percent)(?![a-z])",
     re.IGNORECASE,
 )
