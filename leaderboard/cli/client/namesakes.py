@@ -3,12 +3,12 @@
 import click
 
 from leaderboard.cli.client.api import Api
-from leaderboard.cli.client.results import Json
+from leaderboard.cli.client.results import UNSCORED, Json
 from scoring.errors import Refusal
 
 
 def repeated(api: Api, fields: Json, checksums: dict[str, str]) -> str | None:
-    """The id of one that holds these files, by cell, already. Otherwise tell of the others."""
+    """The id of one that these files, by cell, repeat or complete. Otherwise tell of the others."""
     query = {"benchmark": fields["benchmark"], "page_size": 1000}
     found = [
         each
@@ -17,7 +17,7 @@ def repeated(api: Api, fields: Json, checksums: dict[str, str]) -> str | None:
     ]
     entries: list[str] = [each["id"] for each in found if not each["check_only"]]
     for entry in entries if checksums and not fields["check_only"] else ():
-        if _holds(api.call("GET", f"submissions/{entry}/"), fields, checksums):
+        if _goes_on(api.call("GET", f"submissions/{entry}/"), fields, checksums):
             return entry
     # A public twin of an anonymous entry would show whose that is.
     unseen = next((each for each in found if each["visibility"] != "public"), None)
@@ -27,7 +27,7 @@ def repeated(api: Api, fields: Json, checksums: dict[str, str]) -> str | None:
             f"{unseen['visibility']}, and these files would start a public one. To go on with it, "
             f"give --add-to {unseen['id']}. For a new one, give --visibility."
         )
-    if entries:
+    if entries and not fields["check_only"]:
         click.echo(
             "This starts another submission of this name. To add to the last one instead, "
             f"give --add-to {entries[0]}.",
@@ -36,7 +36,17 @@ def repeated(api: Api, fields: Json, checksums: dict[str, str]) -> str | None:
     return None
 
 
-def _holds(submission: Json, fields: Json, checksums: dict[str, str]) -> bool:
+def _goes_on(submission: Json, fields: Json, checksums: dict[str, str]) -> bool:
+    """Whether it holds some of these files, and has room for the rest: mended ones, or new."""
     reading = fields.get("as", ""), fields.get("threshold")
-    alike = [run for run in submission["runs"] if (run["as"], run["threshold"]) == reading]
-    return checksums.items() <= {(run["cell"], run["checksum"]) for run in alike}
+    runs = [run for run in submission["runs"] if run["cell"] in checksums]
+    same = [
+        run
+        for run in runs
+        if (run["checksum"], run["as"], run["threshold"]) == (checksums[run["cell"]], *reading)
+    ]
+    return bool(same) and all(_is_open(run) for run in runs if run not in same)
+
+
+def _is_open(run: Json) -> bool:
+    return run["status"] in UNSCORED and not run["outdated"]

@@ -66,7 +66,9 @@ class Sender:
     def _batches(self, files: list[LocalFile]) -> list[Batch]:
         files, plan = self._plan(files)
         if not self.submission and (earlier := self._earlier(files, plan)):
-            click.echo("You have sent these files under this name: no new entry is made.", err=True)
+            click.echo(
+                "This goes on with your submission of this name: no new entry is made.", err=True
+            )
             self.submission = earlier
             self.update_details(but="name")  # It found the entry, and must undo no renaming
             plan = plan if plan["submission"] else self._ask(files)

@@ -45,11 +45,25 @@ def test_the_files_of_an_entered_check_make_no_second_submission(site, submit, t
 
 
 @pytest.mark.slow
-def test_a_grown_folder_makes_no_public_twin_of_an_anonymous_entry(site, submit, tmp_path):
+def test_a_mended_or_grown_folder_goes_on_with_its_entry(site, submit, tmp_path):
+    command = [tmp_path, "--name", "Mended", "--json", "--token", site.add_user("mender")[1]]
+    write(tmp_path, {SWH: GOOD, "fin_zs_mono.txt": b"broken"})
+    first = json.loads(submit(*command, "--visibility", "anonymous").stdout)
+    write(tmp_path, {"fin_zs_mono.txt": GOOD, "tur_zs_mono.txt": GOOD})
+
+    again = json.loads(submit(*command).stdout)
+    assert (again["id"], again["visibility"]) == (first["id"], "anonymous")
+    assert again["counts"] == {"scored": 3}
+    write(tmp_path, {"tur_zs_mono.txt": GOOD + b"\n"})
+    assert json.loads(submit(*command, "--visibility", "private").stdout)["id"] != first["id"]
+
+
+@pytest.mark.slow
+def test_a_changed_folder_makes_no_public_twin_of_an_anonymous_entry(site, submit, tmp_path):
     command = [tmp_path, "--name", "Veiled", "--token", site.add_user("veiled")[1]]
     write(tmp_path, {SWH: GOOD})
     first = json.loads(submit(*command, "--visibility", "anonymous", "--json").stdout)
-    write(tmp_path, {"fin_zs_mono.txt": GOOD})
+    write(tmp_path, {SWH: GOOD + b"\n"})
 
     stopped = submit(*command)
     assert (stopped.exit_code, f"--add-to {first['id']}" in stopped.stderr) == (1, True)
