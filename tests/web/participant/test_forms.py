@@ -134,6 +134,19 @@ def test_an_entry_that_a_new_test_set_drops_is_called_so_everywhere(client, rank
     assert ["with --add-to" in results.advice(each) for each in answers] == [True, False]
 
 
+def test_a_checks_warnings_are_counted_above_the_button_that_enters_it(
+    client, ranking, participant
+):
+    client.force_login(participant)
+    files = {"swh_zs_mono.txt": builders.RANKING.predictions(1)}
+    for read_as, warned in (("scores", True), ("ranks", False)):
+        check = builders.submit(
+            participant, ranking, files, check_only=True, fields={"read_as": read_as}
+        )
+        page = client.get(f"/my/submissions/{check.pk}/").text
+        assert ("1 warning to read first" in page.partition("Enter 1 valid file")[0]) == warned
+
+
 def test_the_sample_gets_no_hint_about_scoring_at_chance(client, ranking, participant):
     sample = client.get("/submit/xmind/sample/").getvalue()
     for data, hinted in ((sample, False), (sample + b"\n", True)):
