@@ -6,6 +6,7 @@ import socket
 import tempfile
 from contextlib import suppress
 from datetime import datetime
+from functools import cache
 from typing import Any, cast
 
 from django.conf import settings
@@ -22,6 +23,7 @@ from leaderboard.outages import RETRY_AFTER, error_body
 from scoring.files.limits import size_text
 
 FORM_FIELD_BYTES = 10 * 1024**2
+UNTRUSTED = "all visitors share one address's throttles, and none is redirected to HTTPS"
 
 logger = logging.getLogger(__name__)
 
@@ -52,7 +54,7 @@ def _proxy_options() -> dict[str, Any]:
         headers = {"x-forwarded-for", "x-forwarded-proto"}
         return options | {"trusted_proxy": settings.TRUSTED_PROXY, "trusted_proxy_headers": headers}
     if settings.BEHIND_TLS:
-        logger.warning("POLYBOARD_PROXY is not set, so all visitors share one address's throttles")
+        logger.warning("POLYBOARD_PROXY is not set, so %s", UNTRUSTED)
     return options
 
 
@@ -125,7 +127,15 @@ class _Task(WSGITask):
         # A deadline goes by the last byte, however long the request then waits for a thread.
         environ = super().get_environment()
         environ["polyboard.arrived_at"] = cast(_Parser, self.request).arrived_at
+        sender = environ["REMOTE_ADDR"]
+        if "HTTP_X_FORWARDED_FOR" in environ and settings.TRUSTED_PROXY not in ("", "*", sender):
+            _warn_of_another_proxy()
         return environ
+
+
+@cache  # Once
+def _warn_of_another_proxy() -> None:
+    logger.warning("A proxy is not at the address in POLYBOARD_PROXY, so %s", UNTRUSTED)
 
 
 class _Channel(HTTPChannel):

@@ -100,6 +100,7 @@ def test_only_the_configured_proxy_is_believed(tmp_path, proxy, trusted):
 
     assert f"listens on {site.url}/\nIts links lead to https://board." in site.log.read_text()
     assert plain.status_code == (301 if trusted else 200)
+    assert site.log.read_text().count("none is redirected to HTTPS") == (not trusted)
     assert visits == [200, 200 if trusted else 429, 429]
     assert "max-age" in secure.headers["Strict-Transport-Security"]
     assert "Secure" in secure.headers["Set-Cookie"]
