@@ -64,7 +64,8 @@ class JobAdmin(ReadOnly):
 
 @admin.register(LogEntry, site=owners_site)
 class LogAdmin(ReadOnly):
-    list_display = ["at", "actor", "action", "benchmark", "detail"]
+    list_display = ["at", "actor", "action", "benchmark", "summary"]
+    also_shown = ["kept_text"]
     list_filter = ["benchmark", "action"]
     list_select_related = ["benchmark"]
     search_fields = ["actor", "detail"]

@@ -1,13 +1,18 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from leaderboard.cli import asking
 from leaderboard.cli.site import open_site
 from scoring.benchmarks import read_source
 from scoring.benchmarks.definition import Definition, parse_definition
-from scoring.errors import counted
+from scoring.errors import Refusal, counted
+
+if TYPE_CHECKING:
+    from leaderboard.models import Benchmark
 
 
 @click.command()
@@ -28,10 +33,11 @@ def command(file: Path, names: tuple[str, ...]) -> None:
     from leaderboard.jobs import runner
     from leaderboard.models import Benchmark, Job
 
-    caution = ""
+    known = Benchmark.objects.filter(slug=definition.slug).first()
+    if known and known.source != source:
+        _confirm(known, definition)
     with transaction.atomic():
-        if known := Benchmark.objects.filter(slug=definition.slug).first():
-            caution = benchmarks.caution(known, definition)
+        if known:
             benchmark = benchmarks.update(by=None, benchmark=known, source=source)
         else:
             benchmark = benchmarks.add(by=None, source=source)
@@ -41,13 +47,31 @@ def command(file: Path, names: tuple[str, ...]) -> None:
     runner.see_through(benchmark.jobs.filter(kind=Job.Kind.REBUILD))
     tracks = counted(len(definition.tracks), "track")
     click.echo(f"{'Updated' if known else 'Added'} {benchmark.slug}, with {tracks}.")
-    if caution:
-        click.echo(f"Warning: {caution}", err=True)
+    if known and known.source != source:
+        changed = benchmarks.changes(known, definition)
+        click.echo(f"Changed: {changed}. The console's log keeps the earlier text.")
     lacking = benchmark.tracks.filter(test_set=None).values_list("setting", "language")
     for options in _narrowings(definition, set(lacking)):
         click.echo(f"Load its gold with: polyboard import-gold {benchmark.slug} FILE{options}")
     if len(lacking) == len(definition.tracks) > 1:
         click.echo("That serves every track, unless --language or --setting narrows it.")
+
+
+def _confirm(known: "Benchmark", new: Definition) -> None:
+    from leaderboard.domain.organising import benchmarks
+
+    warnings = benchmarks.cautions(known, new)
+    if editor := benchmarks.saved_in_console_by(known):
+        warnings.append(f"This replaces the text that {editor} saved in the console.")
+    if (new.title, new.task) != (known.definition.title, known.definition.task):
+        warnings.append(
+            f"The slug {new.slug} is that of {known}, which gets another title or task. "
+            "A new benchmark needs a slug of its own."
+        )
+    for warning in warnings:
+        click.echo(f"Warning: {warning}", err=True)
+    if warnings and asking.is_declined(f"Replace the definition of {known}?"):
+        raise Refusal("You declined. Nothing changed.")
 
 
 def _narrowings(definition: Definition, tracks: set[tuple[str, str]]) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """What `import-gold` does with the stored file: read it, rescore, switch, and say how it went."""
 
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,7 +8,7 @@ from pathlib import Path
 import click
 from django.db import Error, connection
 
-from leaderboard.cli import pack_beside
+from leaderboard.cli import asking, pack_beside
 from leaderboard.cli.progress import progress_bar
 from leaderboard.domain.gold import packs, preview, switching, test_sets
 from leaderboard.jobs import runner
@@ -68,18 +67,8 @@ def _preview(test_set: TestSet) -> bool:
 
 
 def _is_declined(test_set: TestSet) -> bool:
-    """Someone at a terminal is asked before results change. A script is not."""
     scored = test_set.tracks.filter(runs__status=Run.Status.SCORED)
-    if not (_is_attended() and scored.exists()):
-        return False
-    try:
-        return not click.confirm("Rescore the entries, and switch the tables?", err=True)
-    except click.Abort:
-        return True
-
-
-def _is_attended() -> bool:
-    return sys.stdin.isatty() and sys.stderr.isatty()
+    return scored.exists() and asking.is_declined("Rescore the entries, and switch the tables?")
 
 
 def _switch(test_set: TestSet) -> None:

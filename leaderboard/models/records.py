@@ -42,6 +42,15 @@ class LogEntry(models.Model):
             _refuse_change()
         super().save(*args, **kwargs)
 
+    @property
+    def summary(self) -> str:
+        return self.detail.partition("\n")[0]
+
+    @property
+    def kept_text(self) -> str:
+        """What the deed replaced, if the log keeps it."""
+        return self.detail.partition("\n")[2]
+
     def delete(self, *args: Any, **kwargs: Any) -> NoReturn:
         _refuse_change()
 

@@ -6,11 +6,12 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from leaderboard.cli import going_live, main
+from leaderboard.cli import asking, main
 from leaderboard.demo.generated import GeneratedTestSet
+from leaderboard.domain.organising import benchmarks
 from leaderboard.jobs import child_calls, sandbox
 from leaderboard.models import Benchmark, TestSet
-from tests.support.builders import RANKING, SIMILARITY
+from tests.support.builders import RANKING, SIMILARITY, load_gold
 from tests.support.organising import PAIRS, REVERSED, logged, ranked, submit_pairs
 
 
@@ -54,7 +55,7 @@ def test_a_correction_is_rescored_and_switched_to_once(polyboard, similarity, pa
 def test_someone_at_a_terminal_is_asked_before_a_doubtful_switch(
     polyboard, similarity, participant, monkeypatch
 ):
-    monkeypatch.setattr(going_live, "_is_attended", lambda: True)
+    monkeypatch.setattr(asking, "_is_attended", lambda: True)
     submit_pairs(participant, similarity, "Entry", 2)
     shorter = GeneratedTestSet("similarity", 9).gold()
     declined = polyboard("import-gold", PAIRS, "FILE", file=shorter, typed="\n")
@@ -120,7 +121,7 @@ def test_the_suggested_import_replaces_no_other_gold(polyboard):
         source += "".join(f'[[languages]]\ncode = "{x}"\nname = "{x}"\n' for x in languages)
         source += "".join(f'[[settings]]\nslug = "{x}"\ntitle = "{x}"\n' for x in settings)
         lines = polyboard("add-benchmark", "FILE", file=source.encode()).stdout.splitlines()
-        return [line.partition(": polyboard ")[2] for line in lines[1:]]
+        return [line.partition(": polyboard ")[2] for line in lines if ": polyboard " in line]
 
     assert define(["fin"], ["open"]) == ["import-gold own FILE"]
     polyboard("import-gold", "own", "FILE", file=SIMILARITY.gold())
@@ -146,3 +147,18 @@ def test_a_command_starts_without_waiting_for_scipy():
 def test_adding_an_organiser_who_has_an_account_points_to_the_console(polyboard, participant):
     done = polyboard("add-user", "Participant", "--organiser", file=b"")
     assert (done.exit_code, "in the console, under Organisers" in done.stderr) == (1, True)
+
+
+def test_a_file_that_would_undo_more_than_was_meant_is_asked_about(polyboard, owner, monkeypatch):
+    monkeypatch.setattr(asking, "_is_attended", lambda: True)
+    xmind = load_gold("xmind", RANKING.gold())
+    edited = benchmarks.update(by=owner, benchmark=xmind, source=xmind.source + "# Edited\n").source
+    other = xmind.source.replace('"xMIND"', '"Round two"').replace('{ code = "tur"', "# ").encode()
+
+    declined = polyboard("add-benchmark", "FILE", file=other, typed="n\n")
+    for words in ("4 tracks with live gold", "that owner saved", "a slug of its own"):
+        assert words in declined.stderr
+    assert (declined.exit_code, benchmarks.find("xmind").source) == (1, edited)
+    done = polyboard("add-benchmark", "FILE", file=other, typed="y\n")
+    assert "Changed: title, languages." in done.stdout
+    assert xmind.log.first().kept_text == edited

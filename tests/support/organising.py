@@ -43,7 +43,7 @@ def ranked(benchmark, *table, **share):
 
 
 def logged(action):
-    return list(LogEntry.objects.filter(action=action).values_list("actor", "detail"))
+    return [(each.actor, each.summary) for each in LogEntry.objects.filter(action=action)]
 
 
 def close(benchmark):

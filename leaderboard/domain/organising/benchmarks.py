@@ -15,6 +15,8 @@ from scoring.benchmarks import built_in
 from scoring.benchmarks.definition import Definition, parse_definition
 from scoring.errors import Refusal, counted, listing
 
+UPDATE = "update definition"
+
 
 class Overtaken(Refusal):
     """An edit of a definition that has been changed since."""
@@ -71,25 +73,49 @@ def update(*, by: User | None, benchmark: Benchmark, source: str, based_on: str 
     with locked(benchmark.pk) as current:
         if source == current.source:
             return current
-        old = dict(current.definition)
-        changed = [
-            field.alias or name
-            for name, field in Definition.model_fields.items()
-            if getattr(new, name) != old[name]
-        ]
-        detail = ", ".join(changed) or "comments or layout"
+        detail = changes(current, new)
         if based_on not in ("", edition(current)):
             raise Overtaken(
                 "The definition has changed since you opened this page, so nothing was saved. Your "
                 f"text is kept below, and differs from it in: {detail}. Open the Definition tab in "
                 "another window to see it. Saving again replaces it."
             )
-        audit.record(by=by, benchmark=benchmark, action="update definition", detail=detail)
+        detail += f"\n{current.source}"  # Nothing else keeps it
+        audit.record(by=by, benchmark=benchmark, action=UPDATE, detail=detail)
         return _define(benchmark.pk, source, built_in=False)
 
 
-def caution(benchmark: Benchmark, new: Definition) -> str:
-    """Who would drop out of an average by a definition that widens it. Ask before the update."""
+def changes(benchmark: Benchmark, new: Definition) -> str:
+    changed = [
+        field.alias or name
+        for name, field in Definition.model_fields.items()
+        if getattr(new, name) != getattr(benchmark.definition, name)
+    ]
+    return ", ".join(changed) or "comments or layout"
+
+
+def saved_in_console_by(benchmark: Benchmark) -> str:
+    """Who saved the present text, unless it came from a file."""
+    last = benchmark.log.filter(action=UPDATE).first()
+    return last.actor if last and last.actor != audit.actor_name(None) else ""
+
+
+def cautions(benchmark: Benchmark, new: Definition) -> list[str]:
+    """What a new definition would cost. Ask before the update."""
+    return list(filter(None, [_lost_gold(benchmark, new), _lost_standings(benchmark, new)]))
+
+
+def _lost_gold(benchmark: Benchmark, new: Definition) -> str:
+    served = benchmark.tracks.exclude(test_set=None)
+    if lost := [str(t) for t in served if (t.setting, t.language) not in new.tracks]:
+        return (
+            f"This removes {counted(len(lost), 'track')} with live gold: {listing(lost)}. "
+            "A track that returns needs its gold imported again."
+        )
+    return ""
+
+
+def _lost_standings(benchmark: Benchmark, new: Definition) -> str:
     standings = Standing.objects.filter(table__benchmark=benchmark, table__private=False)
     standings = standings.filter(disclosure.listed("submission__"))
     dropped, lacking = set(), set()

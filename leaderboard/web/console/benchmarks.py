@@ -60,7 +60,7 @@ def definition(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
     if form.is_valid():
         with reported(request, "The definition has been saved.", form):
             source = form.cleaned_data["source"]
-            caution = benchmarks.caution(benchmark, parse_definition(source))
+            cautions = benchmarks.cautions(benchmark, parse_definition(source))
             try:
                 benchmarks.update(
                     by=request.user, benchmark=benchmark, source=source, based_on=edition
@@ -68,7 +68,7 @@ def definition(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
             except benchmarks.Overtaken:
                 edition = benchmarks.edition(benchmark)  # The editor now knows of it
                 raise
-            messages.warning(request, caution)  # An empty one is not shown
+            messages.warning(request, " ".join(cautions))  # An empty one is not shown
             return redirect("console-definition", benchmark.slug)
     return show(request, "definition", benchmark, form=form, edition=edition)
 
