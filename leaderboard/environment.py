@@ -23,7 +23,7 @@ def setting(name: str, parse: Callable[[str], T], default: T) -> T:
 
 def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
-        raise ValueError(f"{text!r} is not a whole number above 0")
+        raise ValueError(f"{text!r} is not a whole number above 0, in digits alone")
     return int(text)
 
 

@@ -1,6 +1,7 @@
 """The fields that the submission routes take. The rules about their values are the domain's."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import fields, replace
 from typing import Any
 
@@ -12,6 +13,11 @@ from leaderboard.models import Submission
 from scoring.benchmarks.seeds import MAX_SEED
 
 NO_FILE = "This is text, not a file. With curl, put @ before the name: -F file=@prediction.txt"
+
+
+def one_of(choices: Sequence[str], **options: Any) -> serializers.ChoiceField:
+    unknown = {"invalid_choice": f"Choose from: {', '.join(choices)}."}
+    return serializers.ChoiceField(choices, required=False, error_messages=unknown, **options)
 
 
 def optional_text(help_text: str, max_length: int = 150) -> serializers.CharField:
@@ -42,7 +48,7 @@ class DetailsSerializer(serializers.Serializer[Any]):
     code_url = optional_text("http or https.", MAX_LENGTHS["code_url"])
     declarations = DeclarationsField(required=False, help_text="By the benchmark's keys.")
     deterministic = serializers.BooleanField(required=False, help_text="Seeds make no difference.")
-    visibility = serializers.ChoiceField(Submission.Visibility.values, required=False)
+    visibility = one_of(Submission.Visibility.values)
 
     def details(self, earlier: Details) -> Details:
         """The earlier details, with those that were sent in their place."""
@@ -58,9 +64,7 @@ class ReadingSerializer(serializers.Serializer[Any]):
     )
 
     def get_fields(self) -> dict[str, Any]:
-        reading = serializers.ChoiceField(
-            READINGS, required=False, allow_blank=True, help_text="What a ranking file holds."
-        )
+        reading = one_of(READINGS, allow_blank=True, help_text="What a ranking file holds.")
         return super().get_fields() | {"as": reading}
 
 

@@ -5,7 +5,7 @@ from django.core.files import File
 
 from leaderboard.cli.site import open_site
 
-INHERITED = "By default as the live test set has it, or else"
+INHERITED = "By default as in the gold that it replaces, or in the benchmark's other gold, or else"
 
 
 @click.command()

@@ -1,5 +1,6 @@
 """The TOML format that defines a benchmark."""
 
+import re
 import tomllib
 from collections import Counter
 from collections.abc import Iterable
@@ -256,7 +257,8 @@ def parse_definition(source: str) -> Definition:
     try:
         return Definition.model_validate(tomllib.loads(source.removeprefix("\ufeff")))
     except tomllib.TOMLDecodeError as error:
-        raise Refusal(f"The definition is not valid TOML: {error}.") from None
+        why = ", perhaps for its curly quotes" if re.search(r"[=\[]\s*[“‘„]", source) else ""
+        raise Refusal(f"The definition is not valid TOML{why}: {error}.") from None
     except ValidationError as error:
         # A list whose only item is wrong also counts as too short, which would only confuse.
         errors = [e for e in error.errors() if e["type"] != "too_short" or not e["input"]]

@@ -69,7 +69,7 @@ def _differences(test_set: TestSet, other: TestSet) -> Iterator[str]:
                 f"Its labels are declared held out, but the live {other} has the same items with "
                 "public labels. Whoever has those, or a pack's command and its source, has these."
             )
-    elif test_set.items and stage_of(test_set) != "rescored":
+    elif test_set.items and stage_of(test_set) not in ("rescored", "switching"):
         differs = f"It has {test_set.items:,} items, and the live {other} has {other.items:,}."
         if test_set.items == other.items:
             differs = f"It has other ids than the live {other}."

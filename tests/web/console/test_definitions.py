@@ -52,6 +52,11 @@ def own(organiser, participant):
         ('title = "Own"', 'title = "Own"\nmetrics = ["krc", "mae_per_n"]', "metrics: mae_per_n n"),
         ('title = "Own"', 'title = "Own"\nfinals = { language = "x" }', "finals: its setting"),
         ('title = "Own"', 'title = "Own', "The definition is not valid TOML"),
+        (
+            'title = "Own"',
+            "title = “Own”",
+            "The definition is not valid TOML, perhaps for its curly quotes",
+        ),
         ('title = "Own"', 'title = "O\\u0000wn"', "title: "),
         ('"similarity"', '"regression"', "task.kind: Input should be 'ranking'"),
         ('"similarity"', '"similarity"\nrange = [5, 0]', "task.range: the low end"),
