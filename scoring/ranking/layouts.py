@@ -38,7 +38,7 @@ class Layout:
 def find_layout(gold: Labels, table: Table, read_as: ReadAs | None) -> Layout:
     _refuse_if_mistaken(gold, table)
     impressions = Impressions(gold)
-    layout = _by_header(table, impressions, read_as) or _by_content(table, impressions)
+    layout = _by_header(table, impressions, read_as) or _with_named_ids(table, impressions)
     may_be_news = layout.news is None and layout.shape != "single"
     if may_be_news and layout.values is not None and _holds_news(table, layout.values, impressions):
         return replace(layout, news=layout.values, values=None)
@@ -141,6 +141,19 @@ def _falls(table: Table, column: int | None) -> bool:
         return False
     lists = ([parse_number(x) or 0.0 for x in split_list(cell)] for cell in table.sampled(column))
     return all(values == sorted(values, reverse=True) for values in lists)
+
+
+def _with_named_ids(table: Table, impressions: Impressions) -> Layout:
+    """A header that names no values may still tell the ids from pandas' index."""
+    layout = _by_content(table, impressions)
+    if table.header is None or layout.id is None:
+        return layout
+    if layout.shape != "spread":
+        identifier, role = _impression_ids(table, impressions, [layout.values, layout.news])
+        return layout if identifier is None else replace(layout, id=identifier, role=role)
+    if table.find(names.IMPRESSION, columns.ID) == 1 and 0 in table.matching(columns.INDEX | {""}):
+        return Layout(_shape(table, 2, None) if table.width == 3 else "spread", 1, 2)
+    return layout
 
 
 def _by_content(table: Table, impressions: Impressions) -> Layout:

@@ -8,6 +8,7 @@ from tests.scoring.examples import (
     CHANCES,
     IMPRESSIONS,
     ORDERS,
+    RANKING,
     RANKS,
     SCORES,
     lines,
@@ -58,3 +59,15 @@ def test_logits_are_advised_the_threshold_0(scored, sentences):
         scored(sentences, lines("{}", LOGITS))
     assert "For logits, 0" in scored(sentences, lines("{}", LOGITS), threshold=0.1).warnings[0]
     assert "For logits" not in scored(sentences, lines("{}", LOGITS), threshold=0).warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [("naml", '"[{}, {}]"'), ("naml", "{} {}"), ("first,second", "{},{}")],
+)
+def test_named_ids_win_over_pandas_index_beside_an_unknown_name(scored, gold_of, header, cells):
+    gold = gold_of(RANKING, mind([[0, 1], [1, 0], [1, 0]], [1, 2, 3]))
+    rows = [(3, 0.9, 0.2), (2, 0.7, 0.1), (1, 0.3, 0.8)]
+    body = "".join(f"{n},{id},{cells.format(*own)}\n" for n, (id, *own) in enumerate(rows))
+    result = scored(gold, f",impression_id,{header}\n{body}".encode())
+    assert (result.metrics["auc"], result.warnings) == (1, ())
