@@ -91,5 +91,5 @@ def _from_memory(
 ) -> Predictions:
     options = checked_options(read_as, threshold)
     if ids is None:
-        refuse_if_index_may_be_ids(values, lambda: gold.ids)
+        refuse_if_index_may_be_ids(values, gold.labels.ids)
     return kind_named(gold.task.kind).read_table(gold, table_of(values, ids), options)

@@ -1,11 +1,14 @@
 """Values in memory as a table, so that they get the very checks that a file does."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
+
+import numpy as np
 
 from scoring.errors import Origin, Refusal
 from scoring.files.cells import Cell
 from scoring.files.documents import as_rows
+from scoring.files.ids import Ids
 from scoring.files.reader import assemble
 from scoring.files.tables import Expect, Table, in_blocks
 
@@ -30,14 +33,14 @@ def table_of(values: Iterable[Any] | Mapping[Any, Any], ids: Iterable[Any] | Non
     return assemble(_ORIGIN, header, in_blocks(rows), expect)
 
 
-def refuse_if_index_may_be_ids(values: Any, gold_ids: Callable[[], Iterable[str]]) -> None:
+def refuse_if_index_may_be_ids(values: Any, gold_ids: Ids) -> None:
     """Bare numbers that are the gold's ids in another order may as well be meant as ids."""
     index: Any = getattr(values, "index", None)
     is_lone = len(getattr(values, "columns", ())) < 2  # Or a column may hold the ids
     if not (hasattr(index, "names") and is_lone) or _is_indexed_by_id(values):
         return
-    own, ids = list(map(str, index)), list(gold_ids())
-    if own != ids and sorted(own) == sorted(ids):
+    places, in_order = gold_ids.find(Ids.of(_listed(index))), np.arange(len(gold_ids))
+    if np.array_equal(np.sort(places), in_order) and not np.array_equal(places, in_order):
         raise Refusal(
             "The index has no name, and holds the test set's ids in another order. To match by "
             "it, give ids=values.index. To match by position, give the values as an array."

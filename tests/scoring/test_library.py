@@ -170,8 +170,9 @@ def test_the_library_needs_no_django_and_its_errors_no_numpy():
     assert not hasattr(scoring, "evaluate")
 
 
-def test_a_bare_index_of_the_golds_ids_in_another_order_is_refused(gold_of):
-    gold = gold_of(examples.SIMILARITY, "id,score\n5,0.1\n6,0.5\n7,0.9\n")
+@pytest.mark.parametrize("zeros", ["", "00"])
+def test_a_bare_index_of_the_golds_ids_in_another_order_is_refused(gold_of, zeros):
+    gold = gold_of(examples.SIMILARITY, f"id,score\n{zeros}5,0.1\n{zeros}6,0.5\n{zeros}7,0.9\n")
     assert score(gold, Frame([5, 6, 7], score=[0.1, 0.5, 0.9])).metrics["mae"] == 0
     with pytest.raises(Refusal, match="ids in another order"):
         score(gold, Frame([7, 6, 5], score=[0.9, 0.5, 0.1]))
