@@ -13,19 +13,20 @@ def repeated(api: Api, fields: Json, checksums: dict[str, str]) -> str | None:
     found = [
         each
         for each in api.call("GET", "submissions/", params=query)["results"]
-        if each["name"] == fields["name"] and not each["withdrawn"]
+        if each["name"] == fields["name"]
     ]
-    entries: list[str] = [each["id"] for each in found if not each["check_only"]]
+    entries: list[str] = [x["id"] for x in found if not (x["check_only"] or x["withdrawn"])]
     for entry in entries if checksums and not fields["check_only"] else ():
         if _goes_on(api.call("GET", f"submissions/{entry}/"), fields, checksums):
             return entry
     # A public twin of an anonymous entry would show whose that is.
     unseen = next((each for each in found if each["visibility"] != "public"), None)
     if unseen and "visibility" not in fields:
+        going_on = f"To go on with it, give --add-to {unseen['id']}. " * (not unseen["withdrawn"])
         raise Refusal(
             f"Your {'check' if unseen['check_only'] else 'submission'} of this name is "
-            f"{unseen['visibility']}, and these files would start a public one. To go on with it, "
-            f"give --add-to {unseen['id']}. For a new one, give --visibility."
+            f"{unseen['visibility']}, and these files would start a public one. "
+            f"{going_on}For a new one, give --visibility."
         )
     if entries and not fields["check_only"]:
         click.echo(
@@ -38,13 +39,12 @@ def repeated(api: Api, fields: Json, checksums: dict[str, str]) -> str | None:
 
 def _goes_on(submission: Json, fields: Json, checksums: dict[str, str]) -> bool:
     """Whether it holds some of these files, and has room for the rest: mended ones, or new."""
-    reading = fields.get("as", ""), fields.get("threshold")
     runs = [run for run in submission["runs"] if run["cell"] in checksums]
-    same = [
-        run
-        for run in runs
-        if (run["checksum"], run["as"], run["threshold"]) == (checksums[run["cell"]], *reading)
-    ]
+    given = fields.get("as", ""), fields.get("threshold")
+    alike = [run for run in runs if (run["as"], run["threshold"]) == given]
+    # Where some files have no reading, the others' is an answer, and was not in the command.
+    read_alike = runs if alike and given == ("", None) else alike
+    same = [run for run in read_alike if run["checksum"] == checksums[run["cell"]]]
     return bool(same) and all(_is_open(run) for run in runs if run not in same)
 
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.entries import GOOD, SWH
+from tests.support.entries import GOOD, SWH, from_zero
 from tests.support.files import write
 from tests.support.xmind import ZERO_SHOT
 
@@ -88,3 +88,26 @@ def test_a_private_check_is_not_followed_by_a_public_entry(site, submit, tmp_pat
     command = [write(tmp_path, {SWH: GOOD}), "--name", "Shy", "--token", site.add_user("shy")[1]]
     submit(*command, "--check", "--visibility", "private")
     assert "Your check of this name is private" in submit(*command).stderr
+
+
+@pytest.mark.slow
+def test_a_withdrawn_private_entry_is_not_followed_by_a_public_one(site, submit, tmp_path):
+    token = site.add_user("withdraws")[1]
+    command = [write(tmp_path, {SWH: GOOD}), "--name", "Gone", "--json", "--token", token]
+    first = json.loads(submit(*command, "--visibility", "private").stdout)
+    with site.client(token) as client:
+        client.post(f"/api/v1/submissions/{first['id']}/withdraw/").raise_for_status()
+    stopped = submit(*command)
+    assert (stopped.exit_code, "is private" in stopped.stderr) == (1, True)
+    assert "--add-to" not in stopped.stderr
+
+
+@pytest.mark.slow
+def test_a_folder_that_is_mended_after_an_answer_goes_on_with_its_entry(site, submit, tmp_path):
+    command = [tmp_path, "--name", "Answered", "--json", "--token", site.add_user("both")[1]]
+    write(tmp_path, {SWH: from_zero(GOOD), "fin_zs_mono.txt": b"broken"})
+    first = json.loads(submit(*command).stdout)
+    submit(*command, "--add-to", first["id"], "--as", "ranks")
+    write(tmp_path, {"fin_zs_mono.txt": GOOD})
+    again = json.loads(submit(*command).stdout)
+    assert (again["id"], again["counts"]) == (first["id"], {"scored": 2})
