@@ -9,10 +9,11 @@ from scoring.ranking.impressions import Impressions, clicks_of
 _JUDGED = 1 << 14  # Impressions: enough to tell, and few enough to cost little
 _FEWEST_CLICKS = 30
 _ORDER_FOR_RANKS = (
-    "The classic cause is writing argsort (candidate indexes, best first) where each candidate's "
+    "A classic cause is writing argsort (candidate indexes, best first) where each candidate's "
     "rank is due: if so, declare the file as an order."
 )
 _RANKS_FOR_ORDER = "One cause is a file that holds each candidate's rank, and not argsort's result."
+_INVERTED = "Scores may be inverted, as distances or ranks are: a higher score must be better."
 _NEW_SUBMISSION = "On a site, another reading needs a new submission."
 
 
@@ -25,10 +26,10 @@ def hints(labels: Labels, predictions: Predictions, chosen: Array, aucs: Floats)
         else (reading, "an order", _ORDER_FOR_RANKS)
     )
     if _is_at_chance(aucs):
+        causes = f"{_INVERTED} {cause}" if reading == "scores" else f"{cause} {_INVERTED}"
         return (
-            f"The result is not clearly above chance. The values were read as {used}. {cause} "
-            "Another is inverted scores, such as distances or ranks: a higher score must be "
-            f"better. {_NEW_SUBMISSION}",
+            f"The result is not clearly above chance. The values were read as {used}. "
+            f"{causes} {_NEW_SUBMISSION}",
         )
     is_permutation = predictions.arrays.keys() == {"place"}
     if is_permutation and _inverse_is_better(labels, predictions.arrays["place"], chosen):
