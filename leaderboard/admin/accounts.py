@@ -21,6 +21,7 @@ class UserAdmin(ReadOnly):
         "reinstate",
         "reset_password",
         "remove_two_factor",
+        "remove_address",
         "make_owner",
         "remove_owner",
     ]
@@ -31,7 +32,9 @@ class UserAdmin(ReadOnly):
     def state(self, user: User) -> str:
         if user.awaiting_approval:
             return "Waits for approval"
-        return "Active" if user.is_active else "Suspended"
+        if not user.is_active:
+            return "Suspended"
+        return "Must confirm its address" if roles.must_confirm_address(user) else "Active"
 
     def role(self, user: User) -> str:
         if user.is_superuser:
@@ -78,6 +81,10 @@ class UserAdmin(ReadOnly):
     def remove_two_factor(self, request: HttpRequest, users: QuerySet[User]) -> None:
         by = owner(request)
         for_each(request, users, lambda user: roles.remove_two_factor(by=by, user=user))
+
+    @admin.action(description="Remove the address, so that it logs in without confirming one")
+    def remove_address(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        for_each(request, users, lambda user: roles.remove_address(by=owner(request), user=user))
 
     @admin.action(description="Make an owner of the site")
     def make_owner(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse | None:

@@ -89,6 +89,19 @@ def test_the_owner_approves_declines_and_reinstates(admin, owner):
         assert [actor for actor, _ in logged(action)] == ["owner"]
 
 
+def test_an_account_with_a_dead_address_gets_in_once_that_is_removed(admin, settings):
+    settings.MAIL_IS_CONFIGURED, settings.ACCOUNT_EMAIL_VERIFICATION = True, "mandatory"
+    user, browser = make_user("typo"), Client()
+    credentials = {"login": "typo", "password": PASSWORD}
+    assert "confirm-email" in browser.post(reverse("account_login"), credentials).url
+    assert "Must confirm its address" in admin.get(USERS).text
+
+    assert "Must confirm its address" not in run(admin, "remove_address", user)
+    browser.post(reverse("account_login"), credentials)
+    assert browser.get(reverse("my-account")).status_code == 200
+    assert logged("remove address") == [("owner", "typo")]
+
+
 def test_a_reset_password_is_shown_once_and_the_two_factor_stays(admin, organiser):
     add_two_factor(organiser)
     password = re.search(r'id="new-password">(\w+)<', run(admin, "reset_password", organiser))[1]

@@ -1,5 +1,6 @@
 """Who organises a benchmark, and what organisers and the site's owner may do to an account."""
 
+from allauth.account.models import EmailAddress
 from allauth.mfa.models import Authenticator
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
@@ -157,6 +158,21 @@ def remove_two_factor(*, by: User | None, user: User) -> None:
     if not Authenticator.objects.filter(user=user).delete()[0]:
         raise Refusal(f"{user} has no two-factor login.")
     _log(by, None, "remove two-factor login", user)
+
+
+@transaction.atomic
+def remove_address(*, by: User, user: User) -> None:
+    """For someone whose address gets no mail, and so cannot be confirmed."""
+    _require_owner(by)
+    if not User.objects.filter(pk=user.pk).exclude(email="").update(email=""):
+        raise Refusal(f"{user} has no address.")
+    EmailAddress.objects.filter(user=user).delete()
+    _log(by, None, "remove address", user)
+
+
+def must_confirm_address(user: User) -> bool:
+    confirmed = EmailAddress.objects.filter(user=user, verified=True)
+    return bool(settings.MAIL_IS_CONFIGURED and user.email) and not confirmed.exists()
 
 
 def with_two_factor() -> QuerySet[User]:
