@@ -24,6 +24,12 @@ class TrackSerializer(serializers.Serializer[Any]):
     test_set = serializers.IntegerField(
         source="test_set.version", allow_null=True, help_text="Its version; null until loaded."
     )
+    range = serializers.ListField(
+        source="test_set.scale",
+        child=serializers.FloatField(),
+        allow_null=True,
+        help_text="The lowest and highest similarity score; null in other tasks.",
+    )
 
 
 class MetricSerializer(serializers.Serializer[Any]):
@@ -73,7 +79,7 @@ class AllowanceSerializer(serializers.Serializer[Any]):
 class BenchmarkViewSet(ReadOnlyModelViewSet[Benchmark]):
     """Benchmarks, with their tracks, metrics and declarations."""
 
-    queryset = Benchmark.objects.prefetch_related("tracks__test_set")
+    queryset = Benchmark.objects.prefetch_related("tracks__test_set__benchmark")
     serializer_class = BenchmarkSerializer
     lookup_field = lookup_value_converter = "slug"
     lookup_url_kwarg = "benchmark"

@@ -96,6 +96,11 @@ class TestSet(models.Model):
         task = self.benchmark.definition.task
         return replace(task, range=tuple(self.score_range)) if self.score_range else task
 
+    @property
+    def scale(self) -> tuple[float, float] | None:
+        """The range of scores, in a task that has one."""
+        return self.task.range if self.task.kind == "similarity" else None
+
 
 class Track(models.Model):
     benchmark = models.ForeignKey(Benchmark, models.CASCADE, related_name="tracks")

@@ -69,9 +69,12 @@ def _warnings(scores: Floats, low: float, high: float) -> Iterator[str]:
     least, most, leeway = scores.min(), scores.max(), _LEEWAY * (high - low)
     if least == most:
         yield "The predictions are constant, so Kendall's tau is undefined and they rank last."
-    if least < low - leeway or most > high + leeway:
+    is_outside = least < low - leeway or most > high + leeway
+    are_cosines = low >= 0 and high >= 3 and -1 <= least < most <= 1
+    if is_outside or are_cosines:
+        where = "far outside" if is_outside else "a small part of"
         yield (
-            f"The scores run from {least:g} to {most:g}, far outside the range of {low:g} to "
+            f"The scores run from {least:g} to {most:g}, {where} the range of {low:g} to "
             f"{high:g}. Kendall's tau does not depend on the scale, but MAE suffers: rescale them."
         )
 

@@ -1,5 +1,6 @@
 """Importing gold. A test set changes no table until it is staged and switched to."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 from itertools import chain
@@ -123,6 +124,18 @@ def replace_lost_files(test_set: TestSet) -> int:
 
 def live(benchmark: Benchmark) -> QuerySet[TestSet]:
     return TestSet.objects.filter(pk__in=benchmark.tracks.values("test_set"))
+
+
+def scales(benchmark: Benchmark) -> list[str]:
+    """The range of scores, in words. Where the tracks differ, each with its languages."""
+    languages: dict[tuple[float, float], dict[str, None]] = defaultdict(dict)
+    for track in benchmark.tracks.select_related("test_set__benchmark"):
+        if track.test_set and track.test_set.scale:
+            languages[track.test_set.scale][track.language] = None
+    return [
+        f"{low:g} to {high:g}" + f" in {', '.join(codes)}" * (len(languages) > 1)
+        for (low, high), codes in languages.items()
+    ]
 
 
 def stage_of(test_set: TestSet) -> str:

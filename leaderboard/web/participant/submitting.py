@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from leaderboard import transfers
 from leaderboard.domain.entries import quotas, sample_files, uploads
-from leaderboard.domain.gold import packs
+from leaderboard.domain.gold import packs, test_sets
 from leaderboard.domain.people import teams
 from leaderboard.models import Benchmark, Submission
 from leaderboard.web.base import UserRequest, posted, reported
@@ -37,6 +37,7 @@ def submit(request: UserRequest, benchmark: str) -> HttpResponse:
         "allowances": allowances,
         "is_spent": not any(each.submissions_left and each.runs_left for each in allowances),
         "has_pack": bool(packs.offers(chosen)),
+        "scales": test_sets.scales(chosen),
         "samples": sample_files.of(chosen),
     }
     return render(request, "participant/submit.html", context)

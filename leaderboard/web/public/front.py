@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
+from leaderboard.domain.gold import test_sets
 from leaderboard.domain.organising import benchmarks, schedule
 from leaderboard.domain.results import highlights, rankings
 from leaderboard.models import Benchmark
@@ -33,6 +34,7 @@ def benchmark(request: HttpRequest, slug: str) -> HttpResponse:
         "definition": found.definition,
         "why_closed": schedule.why_closed(found, timezone.now()),
         "has_closed": schedule.has_closed(found),
+        "scales": test_sets.scales(found),
         "site_url": absolute(request, "/").rstrip("/"),
         "snapshots": found.snapshots.listed(),
     }

@@ -247,3 +247,15 @@ def test_a_correction_does_not_pick_one_of_two_files_for_a_cell(client, ranking,
     answer = {"as": "order", "cell": f"{ZERO_SHOT}/swh/1"}
     client.post(f"/my/submissions/{check.pk}/answer/", answer)
     assert check.runs.get().status == "rejected"
+
+
+def test_the_declared_range_reaches_participants(client, participant):
+    slug, data = "mevaker-allocation", builders.SIMILARITY
+    benchmark = builders.load_gold(slug, data.gold(), score_range=(0, 5))
+    client.force_login(participant)
+    for page in (f"/benchmarks/{slug}/", f"/submit/{slug}/"):
+        assert "0 to 5" in client.get(page).text
+    assert client.get(f"/api/v1/benchmarks/{slug}/").json()["tracks"][0]["range"] == [0, 5]
+    assert client.get("/api/v1/benchmarks/xmind/").json()["tracks"][0]["range"] is None
+    entry = builders.submit(participant, benchmark, {"cosines.csv": data.predictions(1)})
+    assert "a small part of the range of 0 to 5" in client.get(f"/my/submissions/{entry.pk}/").text
