@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
+import click
+
 from leaderboard.cli.client.api import Api
 from leaderboard.cli.progress import progress_bar
 from scoring.benchmarks import track_name
@@ -18,11 +20,12 @@ MOST_RUNS_IN_FULL = 20
 PASSED_OVER_LISTED = 3
 RUN_COLUMNS = ("Setting", "Language", "Seed", "Status")
 SHORTEST_WAIT, LONGEST_WAIT = 0.2, 5.0
+PATIENCE_SECONDS = 15
 Json = dict[str, Any]
 
 
 def wait_for(api: Api, submission_id: str) -> Json:
-    start = time.monotonic()
+    start, has_told = time.monotonic(), False
     with progress_bar("Scoring") as advance:
         while True:
             submission: Json = api.call("GET", f"submissions/{submission_id}/")
@@ -30,6 +33,14 @@ def wait_for(api: Api, submission_id: str) -> Json:
                 return submission
             ended = sum(run["status"] not in PENDING for run in submission["runs"])
             advance(ended / (len(submission["runs"]) + 1))  # Ranking is the last step
+            places = [run["place"] for run in submission["runs"] if run["place"]]
+            if places and not (ended or has_told) and time.monotonic() - start > PATIENCE_SECONDS:
+                has_told = True
+                click.echo(
+                    f"The files are stored, and wait for a worker: place {min(places)} in the "
+                    f"queue. Their page is {submission['url']}",
+                    err=True,
+                )
             time.sleep(min(SHORTEST_WAIT + (time.monotonic() - start) / 15, LONGEST_WAIT))
 
 
