@@ -21,5 +21,6 @@ def site(request: HttpRequest) -> dict[str, Any]:
         "site_takes_sign_ups": accounts.takes_sign_ups(),
         "site_approves_sign_ups": accounts.approves_sign_ups(),
         "site_sends_mail": settings.MAIL_IS_CONFIGURED,
+        "site_secure_url": settings.SITE_URL if settings.BEHIND_TLS else "",
         "viewer_organises": lambda: disclosure.organised_by(viewer).exists(),
     }

@@ -93,6 +93,7 @@ def test_only_the_configured_proxy_is_believed(tmp_path, proxy, trusted):
         client.headers["Host"] = "board.example.org"
         plain = client.get("/", headers={"X-Forwarded-Proto": "http"})
         secure = client.get("/accounts/login/")
+        refused = client.post("/accounts/login/", headers={"Origin": site.url})
         visits = [
             client.get("/api/v1/benchmarks/", headers={"X-Forwarded-For": visitor}).status_code
             for visitor in ("127.0.0.7", "127.0.0.8", "127.0.0.9, 127.0.0.8")
@@ -101,6 +102,7 @@ def test_only_the_configured_proxy_is_believed(tmp_path, proxy, trusted):
     assert f"listens on {site.url}/\nIts links lead to https://board." in site.log.read_text()
     assert plain.status_code == (301 if trusted else 200)
     assert site.log.read_text().count("none is redirected to HTTPS") == (not trusted)
+    assert "work only at https://board.example.org" in refused.text
     assert visits == [200, 200 if trusted else 429, 429]
     assert "max-age" in secure.headers["Strict-Transport-Security"]
     assert "Secure" in secure.headers["Set-Cookie"]

@@ -48,7 +48,10 @@ def add(request: UserRequest) -> HttpResponse:
     form = forms.DefinitionForm(initial={"source": starter}, **posted(request))
     if form.is_valid():
         with reported(request, "The benchmark has been added. It needs a test set next.", form):
-            added = benchmarks.add(by=user, source=form.cleaned_data["source"])
+            source = form.cleaned_data["source"]
+            if parse_definition(source).slug == parse_definition(starter).slug:
+                raise Refusal("slug: choose your own, since a benchmark keeps it for good.")
+            added = benchmarks.add(by=user, source=source)
             return redirect("console-benchmark", added.slug)
     return render(request, "console/new.html", {"form": form})
 

@@ -84,9 +84,11 @@ def test_a_file_adds_a_benchmark_however_it_was_saved(console, organiser, encodi
 
 def test_the_forms_own_example_is_valid_and_a_taken_slug_is_refused(console):
     example = console.get(reverse("console-new")).context["form"].initial["source"]
+    assert "choose your own" in console.post(reverse("console-new"), {"source": example}).text
+    example = example.replace("my-benchmark", "mine")
     assert console.post(reverse("console-new"), {"source": example}).status_code == 302
     again = console.post(reverse("console-new"), {"source": example + "# Mine"}).text
-    assert "has a benchmark my-benchmark already" in again
+    assert "has a benchmark mine already" in again
     assert "# Mine" in again
 
 
