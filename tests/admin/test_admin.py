@@ -94,9 +94,10 @@ def test_an_account_with_a_dead_address_gets_in_once_that_is_removed(admin, sett
     user, browser = make_user("typo"), Client()
     credentials = {"login": "typo", "password": PASSWORD}
     assert "confirm-email" in browser.post(reverse("account_login"), credentials).url
-    assert "Must confirm its address" in admin.get(USERS).text
+    assert "Must confirm its address" in admin.get(USERS, {"q": "typo"}).text
 
-    assert "Must confirm its address" not in run(admin, "remove_address", user)
+    run(admin, "remove_address", user)
+    assert "Must confirm its address" not in admin.get(USERS, {"q": "typo"}).text
     browser.post(reverse("account_login"), credentials)
     assert browser.get(reverse("my-account")).status_code == 200
     assert logged("remove address") == [("owner", "typo")]
