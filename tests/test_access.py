@@ -34,7 +34,7 @@ ANY_ORGANISER = {"stranger", "organiser"}
 # Who may use each route, where the submission in its address is private.
 AUDIENCES = [
     (ANYONE, "home benchmark overview table compare snapshot snapshot-table pack healthz readyz"),
-    (ANYONE, "choose-benchmark api-docs api-schema api-table api-packs"),
+    (ANYONE, "benchmarks choose-benchmark api-docs api-schema api-table api-packs"),
     (ANYONE, "api-benchmark-list api-benchmark-detail"),
     (USERS, "submit sample my-submissions my-account delete-account create-team invitation"),
     (USERS, "pack-accept pack-download api-pack-accept api-pack-download"),

@@ -5,7 +5,7 @@ from leaderboard.web.public import compare, front, overview, rankings, submissio
 
 urlpatterns = [
     path("", front.home, name="home"),
-    path("benchmarks/", RedirectView.as_view(pattern_name="home")),
+    path("benchmarks/", RedirectView.as_view(pattern_name="home"), name="benchmarks"),
     path("benchmarks/<slug:slug>/", front.benchmark, name="benchmark"),
     path("benchmarks/<slug:slug>/<slug:setting>/", overview.overview, name="overview"),
     path("benchmarks/<slug:slug>/<slug:setting>/<slug:language>/", rankings.table, name="table"),
