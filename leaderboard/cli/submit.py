@@ -13,6 +13,7 @@ from leaderboard.cli.client.api import Api
 from leaderboard.cli.client.files import LocalFile, gather
 from leaderboard.cli.client.readings import Reach, Reading
 from leaderboard.cli.client.sending import Sender
+from scoring.errors import shown
 from scoring.kinds import ReadAs
 
 
@@ -175,7 +176,9 @@ def _print(api: Api, submission: results.Json, not_taken: list[str], *, as_json:
     else:
         metrics = api.call("GET", f"benchmarks/{submission['benchmark']}/")["metrics"]
         counts = ", ".join(f"{count} {status}" for status, count in submission["counts"].items())
-        click.echo(f"{results.table(submission, metrics)}\n\n{counts}: {submission['url']}")
+        click.echo(results.table(submission, metrics))
+        click.echo(f"\nTeam {shown(submission['team'])}, {submission['visibility']}.")
+        click.echo(f"{counts}: {submission['url']}")
     for remark in results.remarks(submission, not_taken):
         click.echo(remark, err=True)
     if results.has_faults(submission, not_taken):

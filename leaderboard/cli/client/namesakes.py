@@ -13,12 +13,14 @@ def repeated(api: Api, fields: Json, checksums: dict[str, str]) -> str | None:
     found = [
         each
         for each in api.call("GET", "submissions/", params=query)["results"]
-        if each["name"] == fields["name"]
+        if each["name"].casefold() == fields["name"].strip().casefold()
     ]
     entries: list[str] = [x["id"] for x in found if not (x["check_only"] or x["withdrawn"])]
-    for entry in entries if checksums and not fields["check_only"] else ():
-        if _goes_on(api.call("GET", f"submissions/{entry}/"), fields, checksums):
-            return entry
+    may_repeat = checksums and not fields["check_only"]
+    earlier = [api.call("GET", f"submissions/{entry}/") for entry in entries if may_repeat]
+    for submission in earlier:
+        if _goes_on(submission, fields, checksums):
+            return str(submission["id"])
     # A public twin of an anonymous entry would show whose that is.
     unseen = next((each for each in found if each["visibility"] != "public"), None)
     if unseen and "visibility" not in fields:
@@ -28,12 +30,11 @@ def repeated(api: Api, fields: Json, checksums: dict[str, str]) -> str | None:
             f"{unseen['visibility']}, and these files would start a public one. "
             f"{going_on}For a new one, give --visibility."
         )
-    if entries and not fields["check_only"]:
-        click.echo(
-            "This starts another submission of this name. To add to the last one instead, "
-            f"give --add-to {entries[0]}.",
-            err=True,
-        )
+    if earlier:
+        taken = {run["cell"] for run in earlier[0]["runs"] if not _is_open(run)}
+        instead = f" To add to the last one instead, give --add-to {entries[0]}."
+        has_room = not taken.issuperset(checksums)
+        click.echo(f"This starts another submission of this name.{instead * has_room}", err=True)
     return None
 
 

@@ -13,7 +13,7 @@ from django.utils import timezone
 from leaderboard.domain import disclosure, names, queue
 from leaderboard.domain.entries import runs, verification
 from leaderboard.domain.locks import locked, mark_changed
-from leaderboard.models import Run, Submission, Upload, User
+from leaderboard.models import Benchmark, Run, Submission, Team, Upload, User
 from scoring.benchmarks.definition import Declaration, Definition
 from scoring.errors import Refusal
 
@@ -56,6 +56,23 @@ def of_teams(user: User) -> QuerySet[Submission]:
     """The submissions and checks of a user's teams, newest first."""
     mine = Submission.objects.filter(team__in=user.teams.all())
     return mine.select_related("benchmark", "team").order_by("-created_at", "pk")
+
+
+def usual_visibility(user: User, benchmark: Benchmark) -> str:
+    """That of the user's last submission or check here, so that haste publishes nobody."""
+    last = of_teams(user).filter(benchmark=benchmark, created_by=user).first()
+    return last.visibility if last else Submission.Visibility.PUBLIC
+
+
+def require_no_anonymous_namesake(team: Team, benchmark: Benchmark, name: str) -> None:
+    anonymous = benchmark.submissions.entries().filter(
+        team=team, visibility=Submission.Visibility.ANONYMOUS, withdrawn_at=None
+    )
+    if name.casefold() in map(str.casefold, anonymous.values_list("name", flat=True)):
+        raise Refusal(
+            f"Your team has an anonymous submission called {name}, and a public one would show "
+            "whose that is. Add these files to it, or choose another name or visibility."
+        )
 
 
 def files(*, by: User, submission: Submission) -> QuerySet[Upload]:

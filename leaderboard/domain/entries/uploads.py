@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from leaderboard import storage
 from leaderboard.domain import disclosure
-from leaderboard.domain.entries import deliveries, quotas, runs, verification
+from leaderboard.domain.entries import deliveries, quotas, runs, submissions, verification
 from leaderboard.domain.entries.deliveries import Delivery, Incoming, Placement
 from leaderboard.domain.entries.submissions import Details
 from leaderboard.domain.locks import locked
@@ -45,6 +45,8 @@ def create_submission(
             return submission
         if check_only:
             quotas.enforce_checks(by)
+        if fields["visibility"] == Submission.Visibility.PUBLIC:
+            submissions.require_no_anonymous_namesake(team, benchmark, fields["name"])
         return Submission.objects.create(
             benchmark=benchmark,
             team=team,

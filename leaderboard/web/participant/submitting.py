@@ -7,7 +7,7 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from leaderboard import transfers
-from leaderboard.domain.entries import quotas, sample_files, uploads
+from leaderboard.domain.entries import quotas, sample_files, submissions, uploads
 from leaderboard.domain.gold import packs, test_sets
 from leaderboard.domain.people import teams
 from leaderboard.models import Benchmark, Submission
@@ -24,7 +24,12 @@ def choose_benchmark(request: HttpRequest) -> HttpResponse:
 def submit(request: UserRequest, benchmark: str) -> HttpResponse:
     chosen = get_object_or_404(Benchmark, slug=benchmark)
     choices = teams.choices(request.user, chosen)
-    form = SubmitForm(**posted(request), definition=chosen.definition, teams=choices)
+    form = SubmitForm(
+        **posted(request),
+        definition=chosen.definition,
+        teams=choices,
+        initial={"visibility": submissions.usual_visibility(request.user, chosen)},
+    )
     if form.is_valid():
         with reported(request, form=form):
             return redirect("my-submission", _create(request, chosen, form).pk)

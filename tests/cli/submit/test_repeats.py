@@ -67,7 +67,10 @@ def test_a_changed_folder_makes_no_public_twin_of_an_anonymous_entry(site, submi
 
     stopped = submit(*command)
     assert (stopped.exit_code, f"--add-to {first['id']}" in stopped.stderr) == (1, True)
-    assert "starts another submission" in submit(*command, "--visibility", "private").stderr
+    assert "is anonymous" in submit(*command, "--name", "VEILED").stderr
+    another = submit(*command, "--visibility", "private")
+    assert "This starts another submission of this name.\n" in another.stderr
+    assert "Team veiled, private." in another.stdout
 
 
 @pytest.mark.slow

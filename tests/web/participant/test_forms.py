@@ -4,6 +4,7 @@ import io
 import re
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -259,3 +260,14 @@ def test_the_declared_range_reaches_participants(client, participant):
     assert client.get("/api/v1/benchmarks/xmind/").json()["tracks"][0]["range"] is None
     entry = builders.submit(participant, benchmark, {"cosines.csv": data.predictions(1)})
     assert "a small part of the range of 0 to 5" in client.get(f"/my/submissions/{entry.pk}/").text
+
+
+def test_an_anonymous_entry_gets_no_public_twin_from_the_form(client, ranking, participant):
+    files = {"swh_zs_mono.txt": builders.RANKING.predictions(1)}
+    builders.submit(participant, ranking, files, name="Veiled", details={"visibility": "anonymous"})
+    client.force_login(participant)
+    assert client.get("/submit/xmind/").context["form"]["visibility"].value() == "anonymous"
+
+    file = SimpleUploadedFile(*files.popitem())
+    page = client.post("/submit/xmind/", {"name": "veiled", "visibility": "public", "file": file})
+    assert ("would show whose that is" in page.text, Submission.objects.count()) == (True, 1)
