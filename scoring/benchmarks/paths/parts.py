@@ -34,8 +34,12 @@ class Part:
 
     @cached_property
     def languages(self) -> list[Language]:
-        """Those that it mentions by code or by name."""
-        return [x for x in self.definition.languages if _mentions(self.phrases, _names_of(x))]
+        """Those that it mentions by code or by name, also its own."""
+        return [
+            each
+            for each in self.definition.languages
+            if _mentions(self.phrases, _names_of(each)) or _holds_word(self.text, each.native)
+        ]
 
     @cached_property
     def lone_language(self) -> Language | None:
@@ -128,6 +132,13 @@ def possible_settings(
 
 def _mentions(phrases: set[str], names: Iterable[str]) -> bool:
     return any(_joined(name) in phrases for name in names)
+
+
+def _holds_word(text: str, word: str) -> bool:
+    """In any script, where `words` knows only the Latin one."""
+    text, word = (normalize("NFC", each).casefold() for each in (text, word))
+    alone = rf"(?<![^\W\d_]){re.escape(word)}(?![^\W\d_])"
+    return bool(word and word in text and re.search(alone, text))
 
 
 @lru_cache(maxsize=4096)
