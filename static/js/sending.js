@@ -109,6 +109,9 @@ function exchange(method, url, body, onProgress) {
     const request = new XMLHttpRequest();
     request.open(method, url);
     request.responseType = "json";
+    // A login in another tab renews the cookie, and outdates the form's token.
+    const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+    if (token) body.set("csrfmiddlewaretoken", token);
     request.setRequestHeader("X-CSRFToken", body.get("csrfmiddlewaretoken"));
     request.upload.onprogress = (event) => onProgress?.(event.loaded / event.total);
     request.onerror = () => reject(new Failure([
@@ -118,7 +121,7 @@ function exchange(method, url, body, onProgress) {
     request.onload = () => {
       const { status, response } = request;
       if (status < 300 && response) resolve(response);
-      else if (status === 401) reject(new Failure(["You are logged out. Log in in another tab, and reload this one."], status));
+      else if (status === 401) reject(new Failure(["You are logged out. Log in in another tab, and then try again here."], status));
       else reject(new Failure(response?.errors ?? [`The site answered with the status ${status}.`], status));
     };
     request.send(body);

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import builders, entries
-from tests.support.browser import serious_violations
+from tests.support.browser import log_in, serious_violations
 from tests.support.entries import CUT_SHORT, FIN, GOOD, SWH
 from tests.support.files import write
 from tests.support.sites import Site
@@ -158,6 +158,19 @@ def test_what_the_sample_filled_in_goes_with_it(page, url):
     for label in ("Language", "Setting"):
         expect(page.get_by_label(label)).to_have_value("")
     expect(page.get_by_label("Name", exact=True)).to_have_value("Mine")
+
+
+@pytest.mark.slow
+def test_a_filled_form_outlasts_a_new_login_in_another_tab(page, url):
+    sign_up(page, url, "returns")
+    choose(page, GOOD, "swh_zs_mono.txt")
+    page.get_by_label("Name", exact=True).fill("Kept")
+    page.context.clear_cookies()
+    press(page, "Check only")
+    expect(page.get_by_role("alert")).to_contain_text("You are logged out")
+    log_in(page.context.new_page(), url, "returns", builders.PASSWORD)
+    press(page, "Check only")
+    expect_status(page, "valid")
 
 
 def test_a_folder_can_be_dropped(page, url, tmp_path):
