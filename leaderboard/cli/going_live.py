@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import click
+from django.conf import settings
 from django.db import Error, connection
 
 from leaderboard.cli import asking, pack_beside
@@ -100,6 +101,8 @@ def _list_misfits(test_set: TestSet) -> None:
         click.echo(f"  {shown(score.run.submission)} ({score.run}): {score.errors[0]}", err=True)
     if count > MISFITS_LISTED:
         click.echo(f"  and {count - MISFITS_LISTED:,} more, which the console lists", err=True)
+    if count and not settings.MAIL_IS_CONFIGURED:
+        click.echo("This command has no EMAIL_URL, so tell their teams yourself.", err=True)
     if count:
         click.echo("Nothing is lost: the console can switch back to an earlier version.", err=True)
 

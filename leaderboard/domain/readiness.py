@@ -43,6 +43,15 @@ def report() -> dict[str, Any]:
     }
 
 
+def hold_up(benchmark: Benchmark) -> str:
+    """Why a benchmark's jobs wait, if the site is at fault."""
+    if not benchmark.jobs.waiting().filter(due_at__lt=timezone.now() - SILENCE).exists():
+        return ""
+    if not alive(Heartbeat.Role.WORKER).exists():
+        return "no worker is running"
+    return "" if wake_worker() else "the broker (Redis), which wakes the workers, does not answer"
+
+
 def database_works() -> bool:
     return _passes(Benchmark.objects.exists, Error)
 

@@ -62,6 +62,7 @@ def test_someone_at_a_terminal_is_asked_before_a_doubtful_switch(
     assert (declined.exit_code, TestSet.objects.count(), len(ranked(similarity))) == (1, 1, 1)
     agreed = polyboard("import-gold", PAIRS, "FILE", file=shorter, typed="y\n")
     assert (agreed.exit_code, ranked(similarity)) == (0, {})
+    assert "no EMAIL_URL, so tell their teams" in agreed.stderr
 
 
 @pytest.mark.parametrize(

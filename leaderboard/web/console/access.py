@@ -7,11 +7,10 @@ from typing import Any
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
-from django.utils import timezone
 
 from leaderboard.domain import disclosure, readiness
 from leaderboard.domain.organising import moderation, schedule
-from leaderboard.models import Benchmark, Heartbeat
+from leaderboard.models import Benchmark
 from leaderboard.web.base import UserRequest, View, private_page
 
 
@@ -38,11 +37,6 @@ def show(request: HttpRequest, template: str, benchmark: Benchmark, **context: A
         "phase": schedule.phase(benchmark),
         "flagged": set(moderation.flagged(benchmark).values_list("pk", flat=True)),
         "failed_count": benchmark.jobs.filter(failed=True).count(),
-        "is_unattended": _is_unattended(benchmark),
+        "hold_up": readiness.hold_up(benchmark),
     }
     return render(request, f"console/{template}.html", frame | context)
-
-
-def _is_unattended(benchmark: Benchmark) -> bool:
-    overdue = benchmark.jobs.waiting().filter(due_at__lt=timezone.now() - readiness.SILENCE)
-    return overdue.exists() and not readiness.alive(Heartbeat.Role.WORKER).exists()

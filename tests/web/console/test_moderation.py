@@ -153,13 +153,15 @@ def test_a_failed_run_is_requeued_and_then_ranked(console, similarity, participa
     assert "Nothing is waiting" in console.get(address).text
 
 
-def test_the_console_says_when_no_worker_is_running(console, similarity, participant):
+def test_the_console_says_why_jobs_wait(console, similarity, participant, monkeypatch):
     upload(participant, similarity, pairs_file(1))
     Job.objects.update(due_at=hours_from_now(-1))
     address = reverse("console-queue", args=[PAIRS])
     assert "no worker is running" in console.get(address).text
     readiness.record_heartbeat("worker")
-    assert "no worker is running" not in console.get(address).text
+    assert "Jobs are waiting" not in console.get(address).text
+    monkeypatch.setattr(readiness, "wake_worker", lambda: False)
+    assert "the broker (Redis)" in console.get(address).text
 
 
 def test_other_kinds_of_job_are_requeued_too(console, entry, participant):
