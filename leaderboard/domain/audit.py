@@ -2,7 +2,7 @@
 
 from django.db.models import Model, QuerySet
 
-from leaderboard.models import Benchmark, LogEntry, User
+from leaderboard.models import Benchmark, LogEntry, TestSet, User
 
 
 def actor_name(by: User | None) -> str:
@@ -30,7 +30,11 @@ def record(
 
 def history(row: Model) -> QuerySet[LogEntry]:
     """What was done to a row, the latest first."""
-    return LogEntry.objects.filter(subject=_subject(row))
+    entries = LogEntry.objects.filter(subject=_subject(row))
+    # A restored site hands out the numbers of deleted rows again.
+    if isinstance(row, TestSet | User):
+        return entries.filter(at__gte=row.date_joined if isinstance(row, User) else row.created_at)
+    return entries
 
 
 def _subject(row: Model) -> str:

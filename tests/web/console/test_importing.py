@@ -6,8 +6,10 @@ import html
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+from django.utils import timezone
 
 from leaderboard import storage
+from leaderboard.domain import audit
 from leaderboard.domain.gold import test_sets
 from leaderboard.domain.organising import finals
 from leaderboard.models import TestSet, Track
@@ -220,3 +222,10 @@ def test_a_live_version_lists_no_misfits_of_a_track_that_it_has_lost(console, ra
 
     load_gold("xmind", RANKING.gold(), languages=["swh"])
     assert "not fit" not in console.get(address).text
+
+
+def test_a_number_that_is_handed_out_again_brings_no_history(db):
+    first = read_gold(PAIRS, SIMILARITY.gold())
+    test_sets.discard(by=None, test_set=first)
+    successor = TestSet(pk=first.pk, created_at=timezone.now())  # As after a restore
+    assert (audit.history(first).count(), audit.history(successor).count()) == (2, 0)
