@@ -12,6 +12,13 @@ from scoring.arrays import Floats
 from scoring.classification.deciding import decide
 from scoring.classification.labels import CLASS, LABEL, VAGUE, Classes, is_label
 from scoring.classification.rivals import Rivals, are_confidences, probability_columns
+from scoring.classification.sides import (
+    listed_classes,
+    named_pair,
+    place_of_positive,
+    positive_last,
+    refuse_if_negative,
+)
 from scoring.errors import Refusal, shown
 from scoring.files import columns, reader
 from scoring.files.cells import Cell, number_fault, parse_number, parse_numbers, split_list, text_of
@@ -25,8 +32,6 @@ if TYPE_CHECKING:
     from scoring.gold import Gold
 
 _FEWEST_ROWS = 10
-# What surrounds the class in the name of its column, as in prob_1 or positive_score.
-_AROUND_CLASS = re.compile(r"prob(?:abilities|ability|a|s)?|scores?|logits?|class|pred|^p(?=\d)")
 
 
 def read_file(gold: Gold, source: Source, options: Options) -> Predictions:
@@ -36,6 +41,9 @@ def read_file(gold: Gold, source: Source, options: Options) -> Predictions:
 
 def read_table(gold: Gold, table: Table, options: Options) -> Predictions:
     classes = Classes(gold.task)
+    if (listed := listed_classes(table)) is not None and (pairs := _scored_pairs(table)):
+        values, rows = _read_pairs(gold, table, pairs, _class_order(listed, classes))
+        return decide(values, rows, classes, options.threshold)
     found = _find_columns(gold, table, classes, options)
     score = _labels_own_score(table) if set(found) <= set(table.matching(LABEL)) else None
     has_threshold = options.threshold is not None
@@ -51,6 +59,12 @@ def read_table(gold: Gold, table: Table, options: Options) -> Predictions:
             f"The threshold was applied to {table.titles(found)}, and {table.titles(labels)} was "
             "passed over. To have the labels scored, name their column “prediction”."
         )
+    unused = [i for i in table.matching(_says_score) if i not in found]
+    if has_threshold and unused and is_label(values).all():
+        rows.warnings.append(
+            f"The threshold was not used: {table.titles(found)} holds labels, and "
+            f"{table.titles(unused)} was passed over. To have that scored, remove the labels."
+        )
     return decide(values, rows, classes, options.threshold)
 
 
@@ -59,6 +73,8 @@ def _read_column(
 ) -> tuple[Floats, Rows]:
     has_threshold = options.threshold is not None
     are_scores = has_threshold and not _are_labels(table, classes, column)
+    if are_scores:
+        refuse_if_negative(table, classes, column)
     readers = [Reader(column, parse_numbers if are_scores else classes.numbers, _fault(classes))]
     if column not in _named_as_in_gold(table, classes):
         [values], rows = read_items(table, gold.labels, readers)
@@ -77,7 +93,7 @@ def _named_as_in_gold(table: Table, classes: Classes) -> list[int]:
 def _named(table: Table, classes: Classes) -> list[int]:
     """The columns whose names say that a model made them."""
     scores = table.matching(lambda name: columns.says_prediction(name) or _says_score(name))
-    return sorted({*scores, *_named_pair(table, classes)})
+    return sorted({*scores, *named_pair(table, classes)})
 
 
 def _says_score(name: str) -> bool:
@@ -92,7 +108,7 @@ def _find_columns(gold: Gold, table: Table, classes: Classes, options: Options) 
     """One column, or those of the negative and the positive class."""
     predicted = table.matching(columns.says_prediction)
     hard = [i for i in predicted if not _says_score(table.names[i])]
-    pair = _named_pair(table, classes)
+    pair = named_pair(table, classes)
     if hard and set(hard) != set(pair):
         return [table.only(hard)]
     soft = pair or predicted or table.matching(_says_score)
@@ -110,8 +126,10 @@ def _find_columns(gold: Gold, table: Table, classes: Classes, options: Options) 
     found = soft or value_columns(table, gold.labels.ids, lambda x: _is_value(x, classes))
     # A column of other whole numbers, such as documents, is no rival.
     found = [i for i in found if not _has_other_integers(table.sampled(i), classes)] or found
-    if pair or (len(found) == 2 and _are_two_classes(table, found)):
+    if pair:
         return found
+    if len(found) == 2 and _are_two_classes(table, found):
+        return positive_last(table, classes, found)
     return [table.only(found)]
 
 
@@ -143,13 +161,6 @@ def _has_other_integers(cells: Sequence[Cell], classes: Classes) -> bool:
     return bool((numbers == np.floor(numbers)).all() and np.mean(is_label(numbers)) < 0.9)
 
 
-def _named_pair(table: Table, classes: Classes) -> list[int]:
-    meanings = [classes.number(_AROUND_CLASS.sub("", name)) for name in table.names]
-    if meanings.count(0) == meanings.count(1) == 1:
-        return [meanings.index(0), meanings.index(1)]
-    return []
-
-
 def _are_two_classes(table: Table, pair: Sequence[int]) -> bool:
     first, second = (parse_numbers(table.sampled(column)) for column in pair)
     are_fractions = all((x > np.floor(x)).any() for x in (first, second))
@@ -167,7 +178,25 @@ def _is_pair(cell: Cell) -> bool:
     return len(members) == 2 and parse_number(members[0]) is not None
 
 
-def _read_pairs(gold: Gold, table: Table, found: Sequence[int]) -> tuple[Floats, Rows]:
+def _scored_pairs(table: Table) -> list[int]:
+    return [i for i in table.matching(_says_score) if columns.mostly(_is_pair, table.sampled(i))][
+        :1
+    ]
+
+
+def _class_order(column: int, classes: Classes) -> Reader:
+    return Reader(
+        column,
+        lambda cells: parse_numbers([place_of_positive(cell, classes) for cell in cells]),
+        lambda cell: f"“{shown(cell)}” are not the two classes. Use {classes.spellings}.",
+    )
+
+
+def _read_pairs(
+    gold: Gold, table: Table, found: Sequence[int], order: Reader | None = None
+) -> tuple[Floats, Rows]:
+    """The second is the positive class's, unless `order` gives its place in each row."""
+
     def member(index: int) -> Reader:
         def parse(cells: Sequence[Cell]) -> Floats:
             return parse_numbers(
@@ -177,14 +206,16 @@ def _read_pairs(gold: Gold, table: Table, found: Sequence[int]) -> tuple[Floats,
         return Reader(found[0], parse, lambda x: f"“{shown(x)}” is not two probabilities.")
 
     readers = [Reader(column, parse_numbers, number_fault) for column in found]
-    both, rows = read_items(table, gold.labels, readers if found[1:] else [member(0), member(1)])
+    readers = readers if found[1:] else [member(0), member(1)]
+    read, rows = read_items(table, gold.labels, [*readers, order] if order else readers)
+    both = read[:2]
     if np.min(both) < 0 or np.max(both) > 1:
         raise Refusal(
             f"{table.origin.name} has two values a row that are not probabilities, since some lie "
             "outside 0 to 1. If they are logits, apply softmax and declare a threshold, or write "
             "the labels."
         )
-    return both[1], rows
+    return np.where(read[2] == 0, *both) if order else both[1], rows
 
 
 def _names_one_class(table: Table, column: int, score: int) -> bool:

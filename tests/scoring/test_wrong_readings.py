@@ -6,10 +6,12 @@ import pytest
 from scoring import Refusal
 from tests.scoring.examples import (
     CHANCES,
+    IDS,
     IMPRESSIONS,
     ORDERS,
     RANKING,
     RANKS,
+    SAID,
     SCORES,
     lines,
     mind,
@@ -71,3 +73,38 @@ def test_named_ids_win_over_pandas_index_beside_an_unknown_name(scored, gold_of,
     body = "".join(f"{n},{id},{cells.format(*own)}\n" for n, (id, *own) in enumerate(rows))
     result = scored(gold, f",impression_id,{header}\n{body}".encode())
     assert (result.metrics["auc"], result.warnings) == (1, ())
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["p_yes,p_no", "P(pos),P(neg)", "p_conclusion,p_non_conclusion", "prob_conclusion,prob_other"],
+)
+def test_names_say_which_probability_is_the_positive_one(scored, sentences, header):
+    file = lines("{},{:.3f}", CHANCES, np.subtract(1, CHANCES), header=header)
+    right = scored(sentences, lines("{}", SAID)).metrics
+    assert scored(sentences, file, threshold=0.5).metrics == right
+
+
+@pytest.mark.parametrize("name", ["prob_0", "p0", "prob_neg", "p_no", "prob_non_conclusion"])
+def test_a_lone_probability_of_the_negative_class_is_refused(scored, sentences, name):
+    with pytest.raises(Refusal, match="for the negative class"):
+        scored(sentences, lines("{},{}", IDS, CHANCES, header=f"id,{name}"), threshold=0.5)
+    assert scored(sentences, lines("{},{}", IDS, CHANCES, header="id,pred_0"), threshold=0.5)
+
+
+def test_a_zero_shot_pipelines_scores_go_with_its_labels(scored, sentences):
+    def record(chance, names=("conclusion", "non-conclusion")):
+        best_first = sorted(zip((chance, 1 - chance), names, strict=True), reverse=True)
+        scores, labels = zip(*best_first, strict=True)
+        return {"sequence": "Some text, here.", "labels": labels, "scores": scores}
+
+    right = scored(sentences, lines("{}", SAID)).metrics
+    assert scored(sentences, json_lines(map(record, CHANCES)), threshold=0.5).metrics == right
+    with pytest.raises(Refusal, match="are not the two classes"):
+        scored(sentences, json_lines(record(x, ("claim", "fact")) for x in CHANCES), threshold=0.5)
+
+
+def test_a_threshold_that_labels_leave_unused_is_named(scored, sentences):
+    file = lines("{},{}", SAID, CHANCES, header="prediction,probability")
+    assert "threshold was not used" in scored(sentences, file, threshold=0.3).warnings[0]
+    assert not scored(sentences, file).warnings
