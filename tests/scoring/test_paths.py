@@ -44,6 +44,9 @@ ZM, ZB, FM, FB = (setting.slug for setting in XMIND.settings)
         ("zs_bi/fin/pred_1798377557.txt", (ZB, "fin", 1)),
         ("zs_bi/日本語/seed2.txt", (ZB, "jpn", 2)),
         ("zs_bi/kiswahili_seed2.txt", (ZB, "swh", 2)),
+        ("eng-swa/zs_mono/2.txt", (ZM, "swh", 2)),
+        ("train_eng/zs_mono/eng/2.txt", (ZM, "eng", 2)),
+        ("naml_eng/zs_mono/seed2/test_output.txt", (ZM, "eng", 2)),
         ("id_FewShot_mono_42.txt.gz", (FM, "ind", 42)),
         ("zs_mono/sw-7/prediction.txt", (ZM, "swh", 7)),
         ("zs_mono/sw/en/seed2.txt", (ZM, "swh", 2)),
@@ -125,7 +128,14 @@ def test_a_models_name_overrules_no_chosen_setting():
 
 @pytest.mark.parametrize(
     "path",
-    ["id_scores.txt", "run_id_3/p.txt", "best_so_far.txt", "train_eng/preds_sw.txt", "y_hat.txt"],
+    [
+        "id_scores.txt",
+        "run_id_3/p.txt",
+        "best_so_far.txt",
+        "train_eng/preds_sw.txt",
+        "xlmr_english/p.txt",
+        "y_hat.txt",
+    ],
 )
 def test_a_tag_among_other_words_overrules_no_field(path):
     assert place(XMIND, path, setting=ZM, language="swh").language == "swh"
@@ -154,6 +164,9 @@ def test_a_lone_track_needs_no_names():
         ("zs_mono/en/preds_sw.txt", "If “sw” stands for Swahili"),
         ("zs_mono/eng/to_fi/seed2.txt", "If “fi” stands for Finnish"),
         ("zs_mono/eng-sw/seed1.txt", "If “sw” stands for Swahili"),
+        ("train_eng/zs_mono/japanes/seed1.txt", "train_eng may name the one it was trained on"),
+        ("xlmr_english/zs_mono/german/2.txt", "language is not clear"),
+        ("zs_mono/eng_to_de/2.txt", "language is not clear"),
         ("swh_zs.txt", "could be zero-shot-monolingual or zero-shot-bilingual"),
         ("zs_mono/swh_som.txt", "several languages"),
         ("fs_mono/eng.txt", "eng is ranked in zero-shot-monolingual only"),

@@ -67,12 +67,12 @@ class Part:
     @property
     def names_no_model(self) -> bool:
         """True of `swh_zs_42` and `pred_4`, and false of `gpt-4`."""
-        return not self._has_other_words or bool(_NO_MODEL.fullmatch(self._remainder))
+        return not self.has_other_words or bool(_NO_MODEL.fullmatch(self._remainder))
 
     @property
     def sure_phrases(self) -> set[str]:
         """Without half a setting that is abbreviated among other words, as in `bi_lstm`."""
-        if not self._has_other_words or len(self._settings) == 1:
+        if not self.has_other_words or len(self._settings) == 1:
             return self.phrases
         return self.phrases - set(map(_joined, _abbreviations(self.definition)))
 
@@ -81,7 +81,7 @@ class Part:
         return possible_settings(self.definition, [self.phrases])
 
     @property
-    def _has_other_words(self) -> bool:
+    def has_other_words(self) -> bool:
         return bool(self._remainder) and not self.lone_language
 
     @cached_property

@@ -4,6 +4,8 @@ from scoring.benchmarks.definition import Definition, Language
 from scoring.benchmarks.paths.parts import Part, possible_settings, words
 from scoring.errors import Refusal
 
+_SOURCE = {"train", "trained", "tuned", "finetuned", "from", "to", "src", "source"}
+
 
 def choose_language(definition: Definition, path: str, parts: list[Part], *, given: str) -> str:
     # A folder that is called `eng`, and no more, hides the names of those above it.
@@ -18,6 +20,10 @@ def choose_language(definition: Definition, path: str, parts: list[Part], *, giv
     tag = _tag_among(definition, parts[:alone])
     may_be_source = tag and not tag[1].reference  # en/preds_sw.txt
     reference = "" if may_be_source else _nearest(path, parts, reference=True)
+    if reference and not any(part.lone_language for part in parts):  # It is among other words
+        if given:
+            return given
+        _refuse_if_source(path, parts, reference)
     return reference or given or _only_language(definition, path, parts)
 
 
@@ -49,6 +55,16 @@ def _nearest(path: str, parts: list[Part], *, reference: bool) -> str:
         if codes:
             return codes[0]
     return ""
+
+
+def _refuse_if_source(path: str, parts: list[Part], reference: str) -> None:
+    """In `train_eng/german/1.txt` the file's own language is one that the benchmark lacks."""
+    place = next(n for n, part in enumerate(parts) if part.languages)
+    if _SOURCE & parts[place].phrases or any(part.has_other_words for part in parts[1:place]):
+        raise Refusal(
+            f"{path} fits no track: its language is not clear, since {parts[place].text} may name "
+            f"the one it was trained on. Choose one, or give it a folder such as {reference}/."
+        )
 
 
 def _tag_among(definition: Definition, parts: list[Part]) -> tuple[str, Language] | None:
