@@ -37,6 +37,7 @@ class RunSerializer(WithErrors):
     signature = serializers.CharField()
     path = serializers.CharField()
     checksum = serializers.CharField(help_text="SHA-256 of the upload that held the file.")
+    crc32 = serializers.IntegerField(allow_null=True, help_text="Of the file, zipped or not.")
     place = serializers.IntegerField(allow_null=True, help_text="In the queue, from 1.")
     question = serializers.CharField(help_text="`as` or `threshold`, if an answer would help.")
     warnings = sentences("What looks wrong, though the file was taken.")

@@ -9,6 +9,7 @@ import struct
 import zipfile
 import zlib
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import IO, cast
 
@@ -54,6 +55,17 @@ def list_members(file: IO[bytes], name: str, limits: Limits) -> list[str]:
         return members
     finally:
         file.seek(0)
+
+
+def crc32s(file: IO[bytes], name: str, members: Sequence[str], limits: Limits) -> list[int]:
+    """Of each listed member, or of a file that has none. It knows a file, zipped or not."""
+    if archive := open_zip(file, name, limits) if members else None:
+        return [archive.getinfo(split_member(archive, member)[0]).CRC for member in members]
+    file.seek(0)
+    crc = 0
+    while chunk := file.read(MB):
+        crc = zlib.crc32(chunk, crc)
+    return [crc]
 
 
 def split_member(archive: zipfile.ZipFile, path: str) -> tuple[str, str | None]:

@@ -9,7 +9,7 @@ from typing import IO
 
 from scoring.benchmarks.seeds import called_seed
 from scoring.errors import Refusal
-from scoring.files.archives import list_members
+from scoring.files.archives import crc32s, list_members
 from scoring.files.clutter import is_by_product, is_junk
 from scoring.files.limits import DEFAULT_LIMITS
 
@@ -24,6 +24,7 @@ class LocalFile:
     size: int = 0
     checksum: str = ""
     members: Sequence[str] | None = ()  # Of a zip. None if only the site can say what it holds
+    crc32s: Sequence[int] = ()  # One for each of `run_paths`
     fault: str = ""  # Why it cannot be sent
 
     @property
@@ -89,8 +90,9 @@ def _read(source: Path, path: str) -> LocalFile:
         if source.is_file():
             with source.open("rb") as file:
                 checksum = hashlib.file_digest(file, "sha256").hexdigest()
-                size = source.stat().st_size
-                return LocalFile(source, path, size, checksum, _members(file, path))
+                size, members = source.stat().st_size, _members(file, path)
+                crcs = crc32s(file, path, members or (), DEFAULT_LIMITS)
+                return LocalFile(source, path, size, checksum, members, crcs)
         if source.exists():
             fault = "is not an ordinary file. Save it as one first."
         else:

@@ -7,7 +7,7 @@ from leaderboard.cli.client.results import UNSCORED, Json
 from scoring.errors import Refusal
 
 
-def repeated(api: Api, fields: Json, checksums: dict[str, str]) -> str | None:
+def repeated(api: Api, fields: Json, crcs: dict[str, int | None]) -> str | None:
     """The id of one that these files, by cell, repeat or complete. Otherwise tell of the others."""
     query = {"benchmark": fields["benchmark"], "page_size": 1000}
     found = [
@@ -16,10 +16,10 @@ def repeated(api: Api, fields: Json, checksums: dict[str, str]) -> str | None:
         if each["name"].casefold() == fields["name"].strip().casefold()
     ]
     entries: list[str] = [x["id"] for x in found if not (x["check_only"] or x["withdrawn"])]
-    may_repeat = checksums and not fields["check_only"]
+    may_repeat = crcs and not fields["check_only"]
     earlier = [api.call("GET", f"submissions/{entry}/") for entry in entries if may_repeat]
     for submission in earlier:
-        if _goes_on(submission, fields, checksums):
+        if _goes_on(submission, fields, crcs):
             return str(submission["id"])
     # A public twin of an anonymous entry would show whose that is.
     unseen = next((each for each in found if each["visibility"] != "public"), None)
@@ -33,19 +33,19 @@ def repeated(api: Api, fields: Json, checksums: dict[str, str]) -> str | None:
     if earlier:
         taken = {run["cell"] for run in earlier[0]["runs"] if not _is_open(run)}
         instead = f" To add to the last one instead, give --add-to {entries[0]}."
-        has_room = not taken.issuperset(checksums)
+        has_room = not taken.issuperset(crcs)
         click.echo(f"This starts another submission of this name.{instead * has_room}", err=True)
     return None
 
 
-def _goes_on(submission: Json, fields: Json, checksums: dict[str, str]) -> bool:
+def _goes_on(submission: Json, fields: Json, crcs: dict[str, int | None]) -> bool:
     """Whether it holds some of these files, and has room for the rest: mended ones, or new."""
-    runs = [run for run in submission["runs"] if run["cell"] in checksums]
+    runs = [run for run in submission["runs"] if run["cell"] in crcs]
     given = fields.get("as", ""), fields.get("threshold")
     alike = [run for run in runs if (run["as"], run["threshold"]) == given]
     # Where some files have no reading, the others' is an answer, and was not in the command.
     read_alike = runs if alike and given == ("", None) else alike
-    same = [run for run in read_alike if run["checksum"] == checksums[run["cell"]]]
+    same = [run for run in read_alike if run["crc32"] == crcs[run["cell"]]]
     return bool(same) and all(_is_open(run) for run in runs if run not in same)
 
 

@@ -91,7 +91,11 @@ class Sender:
         """The submission that this command repeats, by its request key or else by its name."""
         if plan["submission"]:
             return str(plan["submission"])
-        return namesakes.repeated(self.api, self.fields, _checksums_by_cell(files, plan))
+        crcs = {
+            p: crc for each in files for p, crc in zip(each.run_paths, each.crc32s, strict=True)
+        }
+        by_cell = {each["cell"]: crcs.get(each["path"]) for each in plan["files"] if each["cell"]}
+        return namesakes.repeated(self.api, self.fields, by_cell)
 
     def _plan(self, files: list[LocalFile]) -> tuple[list[LocalFile], Any]:
         if len({file.path for file in files}) < len(files):
@@ -145,7 +149,9 @@ class Sender:
                 self.errors += refusal.problems
 
     def checksums_by_cell(self, files: list[LocalFile]) -> dict[str, str]:
-        return _checksums_by_cell(*self._plan(files))
+        files, plan = self._plan(files)
+        checksums = {path: file.checksum for file in files for path in file.run_paths}
+        return {x["cell"]: checksums.get(x["path"], "") for x in plan["files"] if x["cell"]}
 
 
 class _Counted(io.FileIO):
@@ -162,11 +168,6 @@ class _Counted(io.FileIO):
 def _as_form(fields: dict[str, Any]) -> dict[str, Any]:
     declared = {f"declarations.{k}": v for k, v in fields.get("declarations", {}).items()}
     return {name: value for name, value in fields.items() if name != "declarations"} | declared
-
-
-def _checksums_by_cell(files: list[LocalFile], plan: Any) -> dict[str, str]:
-    checksums = {path: file.checksum for file in files for path in file.run_paths}
-    return {each["cell"]: checksums.get(each["path"], "") for each in plan["files"] if each["cell"]}
 
 
 def _by_cell(files: list[LocalFile], plan: Any) -> list[Batch]:

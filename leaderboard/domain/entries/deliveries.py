@@ -1,7 +1,6 @@
 """Sorts the files of one request into cells. Only their names are read here."""
 
 import math
-import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -182,21 +181,8 @@ def _candidates_in(incoming: Incoming) -> list[Candidate]:
         members = archives.list_members(incoming.file, incoming.path, settings.LIMITS)
     except Refusal as refusal:
         return [Candidate(incoming, errors=refusal.problems)]
-    archive = archives.open_zip(incoming.file, incoming.path, settings.LIMITS) if members else None
-    if archive is None:
-        return [Candidate(incoming, crc32=_crc32(incoming.file))]
-    return [
-        Candidate(incoming, member, archive.getinfo(archives.split_member(archive, member)[0]).CRC)
-        for member in members
-    ]
-
-
-def _crc32(file: "File[bytes]") -> int:
-    """What a zip's directory would say of this file."""
-    crc = 0
-    for chunk in file.chunks(1 << 20):
-        crc = zlib.crc32(chunk, crc)
-    return crc
+    crcs = archives.crc32s(incoming.file, incoming.path, members, settings.LIMITS)
+    return [Candidate(incoming, *each) for each in zip(members or [""], crcs, strict=True)]
 
 
 def _require_test_set(track: Track, candidate: Candidate) -> None:

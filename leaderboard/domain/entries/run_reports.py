@@ -27,6 +27,7 @@ class RunReport:
     # For insiders alone; empty for everyone else.
     path: str = ""
     checksum: str = ""
+    crc32: int | None = None
     place: int | None = None
     question: str = ""
     read_as: str = ""
@@ -134,6 +135,7 @@ def _insider_details(
     return {
         "path": run.path,
         "checksum": run.upload.checksum if run.upload else "",
+        "crc32": run.crc32,
         "question": run.question if run.upload else "",
         "read_as": run.read_as,
         "threshold": run.threshold,

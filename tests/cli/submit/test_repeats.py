@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.scoring.examples import zipped
 from tests.support.entries import GOOD, SWH, from_zero
 from tests.support.files import write
 from tests.support.xmind import ZERO_SHOT
@@ -114,3 +115,14 @@ def test_a_folder_that_is_mended_after_an_answer_goes_on_with_its_entry(site, su
     write(tmp_path, {"fin_zs_mono.txt": GOOD})
     again = json.loads(submit(*command).stdout)
     assert (again["id"], again["counts"]) == (first["id"], {"scored": 2})
+
+
+@pytest.mark.slow
+def test_files_are_known_again_however_they_are_packed(site, submit, tmp_path):
+    common = ["--name", "Packed", "--json", "--token", site.add_user("packer")[1]]
+    mended = {SWH: GOOD, "fin_zs_mono.txt": GOOD}
+    write(tmp_path, {"a.zip": zipped(mended | {"fin_zs_mono.txt": b"?"}), "b.zip": zipped(mended)})
+    write(tmp_path / "loose", mended)
+    sent = [json.loads(submit(tmp_path / x, *common).stdout) for x in ("a.zip", "b.zip", "loose")]
+    assert len({each["id"] for each in sent}) == 1
+    assert (sent[-1]["counts"], sent[-1]["errors"]) == ({"scored": 2}, [])
