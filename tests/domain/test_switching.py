@@ -181,6 +181,11 @@ def test_runs_that_no_longer_fit_are_listed_and_their_teams_told(board, settings
     assert "p141" in told["rival@example.org"]
     assert "Strong" not in told["rival@example.org"]
 
+    mail.outbox.clear()
+    switching.stage(by=None, test_set=board.test_sets.get(version=1), switch_when_ready=True)
+    drain()
+    assert ["need not send it again" in each.body for each in mail.outbox] == [True, True]
+
 
 @pytest.mark.parametrize(("deed", "names"), [("requeue", {"Strong", "Weak"}), ("drop", {"Weak"})])
 def test_a_failed_rescoring_holds_the_switch_up(board, organiser, deed, names):

@@ -2,9 +2,9 @@
 
 from django.db.models import Exists, Max, OuterRef, QuerySet
 
-from leaderboard.domain import audit, disclosure, mail, queue
+from leaderboard.domain import audit, disclosure, queue
 from leaderboard.domain.entries import flags, runs
-from leaderboard.domain.gold import test_sets
+from leaderboard.domain.gold import notices, test_sets
 from leaderboard.domain.locks import locked
 from leaderboard.domain.results import standings
 from leaderboard.models import Job, Run, Score, Submission, TestSet, Track, User
@@ -88,7 +88,7 @@ def finish_rescoring(run: Run, test_set: TestSet, outcome: runs.Outcome) -> None
     submission = Submission.objects.get(pk=run.submission_id)
     if not submission.jobs.owed().filter(kind=Job.Kind.RESCORE, test_set=test_set).exists():
         runs.settle(submission)
-        _tell_of_misfits(test_set, misfits(test_set).filter(run__submission=submission))
+        notices.tell_of_misfits(test_set, misfits(test_set).filter(run__submission=submission))
 
 
 def latest_score(test_set: TestSet) -> int:
@@ -100,7 +100,8 @@ def latest_score(test_set: TestSet) -> int:
 def complete_switch(test_set: TestSet, plan: standings.Plan, latest_planned: int) -> None:
     """Under the lock: make a test set live, with a plan that knew the scores up to that id."""
     test_set.refresh_from_db()
-    _tell_of_misfits(test_set, misfits(test_set).filter(run__track__next_test_set=test_set))
+    notices.tell_of_misfits(test_set, misfits(test_set).filter(run__track__next_test_set=test_set))
+    notices.tell_of_returns(test_set)
     count = test_set.staged_tracks.update(test_set=test_set, next_test_set=None)
     standings.store(plan)
     late = test_set.scores.filter(pk__gt=latest_planned).values("run__submission")
@@ -153,21 +154,6 @@ def _advance(test_set: TestSet) -> None:
     asked = TestSet.objects.filter(pk=test_set.pk).exclude(switch_asked_by="").exists()
     if asked and not test_set.jobs.exists():
         queue.add(Job.Kind.SWITCH, test_set.benchmark, [{"test_set": test_set}])
-
-
-def _tell_of_misfits(test_set: TestSet, scores: QuerySet[Score]) -> None:
-    by_submission: dict[Submission, list[Score]] = {}
-    for score in scores:
-        by_submission.setdefault(score.run.submission, []).append(score)
-    for submission, unfit in by_submission.items():
-        context = {
-            "name": submission.name,
-            "submission_id": submission.pk,
-            "benchmark": str(test_set.benchmark),
-            "version": test_set.version,
-            "runs": [(str(score.run), score.errors[0]) for score in unfit],
-        }
-        mail.send_to_team(submission.team, test_set.benchmark, "misfits", context)
 
 
 def _log(by: User | str | None, test_set: TestSet, action: str, detail: str) -> None:
