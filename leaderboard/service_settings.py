@@ -43,6 +43,8 @@ def redis_url(text: str) -> str:
 def mail(text: str) -> dict[str, Any]:
     _split(text, *MAIL_SCHEMES)
     config: dict[str, Any] = Env.email_url_config(text)
+    if text.startswith("smtp") and (not config["EMAIL_HOST"] or config["EMAIL_FILE_PATH"]):
+        raise ValueError("it should look like smtp+tls://user:password@host:587, with / as %2F")
     return config
 
 

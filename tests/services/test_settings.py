@@ -15,6 +15,8 @@ TLS = {"POLYBOARD_URL": "https://board.example.org"}
 @pytest.mark.parametrize(
     ("parse", "text", "advice"),
     [
+        (service_settings.mail, "smtp:/mail.example.org:587", "should look like"),
+        (service_settings.mail, "smtp+tls://me:12/hunter2@127.0.0.1:587", "%2F"),
         (service_settings.postgresql, "mysql://me:hunter2@127.0.0.1/db", "postgres://"),
         (service_settings.postgresql, "postgres://me:hunter2@127.0.0.1", "names no database"),
         (service_settings.postgresql, "postgres://me:hunter2/x@127.0.0.1/db", "%2F"),
