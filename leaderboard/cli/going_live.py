@@ -28,6 +28,7 @@ def take_live(test_set: TestSet, file: Path) -> None:
         test_sets.discard(by=None, test_set=test_set)
         click.echo(f"{twin.benchmark}: this file is live already, as {twin}. No table changed.")
         _record_pack(twin, file)
+        _warn_of_recipe(twin)
         return
     _record_pack(test_set, file)
     if _preview(test_set) and _is_declined(test_set):
@@ -37,6 +38,7 @@ def take_live(test_set: TestSet, file: Path) -> None:
     _list_misfits(test_set)
     tracks = counted(test_set.live_tracks.count(), "track")
     click.echo(f"{test_set.benchmark}: {test_set} is live on {tracks}.")
+    _warn_of_recipe(test_set)
 
 
 def _read(test_set: TestSet) -> None:
@@ -53,6 +55,13 @@ def _read(test_set: TestSet) -> None:
 def _record_pack(test_set: TestSet, file: Path) -> None:
     if said := pack_beside.record(file, test_set):
         click.echo(said)
+
+
+def _warn_of_recipe(test_set: TestSet) -> None:
+    """It comes last, since the benchmark's page may now make a false claim."""
+    pack = packs.pack_of(test_set)
+    if pack and not pack.stored_name and (warning := packs.recipe_warning(test_set)):
+        click.echo(f"Warning: {warning}", err=True)
 
 
 def _preview(test_set: TestSet) -> bool:

@@ -46,11 +46,10 @@ def record(gold: Path, test_set: TestSet) -> str:
             )
     except (Refusal, OSError) as error:
         return f"The input pack in {path.parent} was not recorded. {error}"
-    told = (
+    return (
         f"The input pack has the checksum {manifest.checksum}. The benchmark's page shows that, "
         "and the pack's command, while this gold is live."
     )
-    return f"{told}\n{packs.recipe_warning(test_set)}".strip()
 
 
 def _manifest_beside(gold: Path) -> Path | None:

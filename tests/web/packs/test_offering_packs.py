@@ -212,7 +212,8 @@ def test_an_organiser_is_told_that_the_command_rebuilds_held_out_labels(
     test_set.save()
     client.force_login(owner)
     page = client.get(reverse("console-pack", args=[test_set.pk])).text
-    for told in (page, pack_beside.record(prepared.gold, test_set)):
+    done = polyboard("import-gold", SLUG, prepared.gold)
+    for told in (page, done.stderr):
         assert ("command rebuilds them" in told) == warned
 
 
