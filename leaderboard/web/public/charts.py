@@ -69,7 +69,9 @@ def _ticks(start: float, end: float) -> list[Tick]:
         if count == 0 or LABEL_ROOM <= x <= 100 - LABEL_ROOM:
             label = f"{count * step:.{decimals * bool(count)}f}".replace("-", "−")
             ticks.append(Tick(f"{x:.1f}%", label, zero=count == 0, minor=count % 2 == 1))
-    if len(ticks) > 4 and ticks[0].label.startswith("−"):  # Such labels would run together
+    if len(ticks) > 4 and any(
+        len(t.label) > 4 or "−" in t.label for t in ticks
+    ):  # They would touch
         return [tick for tick in ticks if not tick.minor]
     if sum(not tick.minor for tick in ticks) < 2:  # One label gives no scale: keep the outer two
         return [replace(tick, minor=0 < n < len(ticks) - 1) for n, tick in enumerate(ticks)]

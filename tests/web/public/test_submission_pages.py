@@ -138,6 +138,8 @@ def test_a_narrow_axis_keeps_two_labels(middle):
 def test_negative_labels_have_room():
     axis = Axis.covering([Estimate(mean=-0.024, low=-0.1599, high=0.1118)])
     assert [tick.label for tick in axis.ticks] == ["−0.10", "0", "0.10"]
+    axis = Axis.covering([Estimate(0.94, None, 0.9265, 0.9507)])
+    assert [tick.label for tick in axis.ticks] == ["0.930", "0.940", "0.950"]
 
 
 def test_a_comparison_says_what_it_leaves_out_and_what_one_seed_covers(client, board):
