@@ -72,6 +72,10 @@ class Classes:
         return f"0 and 1, false and true, no and yes{names}"
 
 
+def says_score(name: str) -> bool:
+    return bool(re.search("prob|score|conf|logit", name))
+
+
 def is_label(numbers: Array) -> Array:
     found: Array = (numbers == 0) | (np.abs(numbers) == 1)
     return found

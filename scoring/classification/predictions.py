@@ -2,26 +2,24 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from scoring.arrays import Floats
+from scoring.classification import pairs
 from scoring.classification.deciding import decide
-from scoring.classification.labels import CLASS, LABEL, VAGUE, Classes, is_label
+from scoring.classification.labels import CLASS, LABEL, VAGUE, Classes, is_label, says_score
 from scoring.classification.rivals import Rivals, are_confidences, probability_columns
 from scoring.classification.sides import (
-    listed_classes,
     named_pair,
-    place_of_positive,
     positive_last,
     refuse_if_negative,
 )
 from scoring.errors import Refusal, shown
 from scoring.files import columns, reader
-from scoring.files.cells import Cell, number_fault, parse_number, parse_numbers, split_list, text_of
+from scoring.files.cells import Cell, number_fault, parse_number, parse_numbers, text_of
 from scoring.files.matching import Rows
 from scoring.files.source import Source
 from scoring.files.tables import Table
@@ -41,16 +39,15 @@ def read_file(gold: Gold, source: Source, options: Options) -> Predictions:
 
 def read_table(gold: Gold, table: Table, options: Options) -> Predictions:
     classes = Classes(gold.task)
-    if (listed := listed_classes(table)) is not None and (pairs := _scored_pairs(table)):
-        values, rows = _read_pairs(gold, table, pairs, _class_order(listed, classes))
-        return decide(values, rows, classes, options.threshold)
+    if beside_labels := pairs.read_beside_classes(gold, table, classes):
+        return decide(*beside_labels, classes, options.threshold)
     found = _find_columns(gold, table, classes, options)
     score = _labels_own_score(table) if set(found) <= set(table.matching(LABEL)) else None
     has_threshold = options.threshold is not None
     if score is not None and (has_threshold or _names_one_class(table, found[0], score)):
         values, rows = _read_pipeline(gold, table, classes, found[0], score, options)
-    elif len(found) == 2 or columns.mostly(_is_pair, table.sampled(found[0])):
-        values, rows = _read_pairs(gold, table, found)
+    elif len(found) == 2 or columns.mostly(pairs.is_pair, table.sampled(found[0])):
+        values, rows = pairs.read(gold, table, found)
     else:
         values, rows = _read_column(gold, table, classes, found[0], options)
     labels = [i for i in _named_as_in_gold(table, classes) if i not in found]
@@ -59,7 +56,7 @@ def read_table(gold: Gold, table: Table, options: Options) -> Predictions:
             f"The threshold was applied to {table.titles(found)}, and {table.titles(labels)} was "
             "passed over. To have the labels scored, name their column “prediction”."
         )
-    unused = [i for i in table.matching(_says_score) if i not in found]
+    unused = [i for i in table.matching(says_score) if i not in found]
     if has_threshold and unused and is_label(values).all():
         rows.warnings.append(
             f"The threshold was not used: {table.titles(found)} holds labels, and "
@@ -92,12 +89,8 @@ def _named_as_in_gold(table: Table, classes: Classes) -> list[int]:
 
 def _named(table: Table, classes: Classes) -> list[int]:
     """The columns whose names say that a model made them."""
-    scores = table.matching(lambda name: columns.says_prediction(name) or _says_score(name))
+    scores = table.matching(lambda name: columns.says_prediction(name) or says_score(name))
     return sorted({*scores, *named_pair(table, classes)})
-
-
-def _says_score(name: str) -> bool:
-    return bool(re.search("prob|score|conf|logit", name))
 
 
 def _are_labels(table: Table, classes: Classes, column: int) -> bool:
@@ -107,11 +100,11 @@ def _are_labels(table: Table, classes: Classes, column: int) -> bool:
 def _find_columns(gold: Gold, table: Table, classes: Classes, options: Options) -> list[int]:
     """One column, or those of the negative and the positive class."""
     predicted = table.matching(columns.says_prediction)
-    hard = [i for i in predicted if not _says_score(table.names[i])]
+    hard = [i for i in predicted if not says_score(table.names[i])]
     pair = named_pair(table, classes)
     if hard and set(hard) != set(pair):
         return [table.only(hard)]
-    soft = pair or predicted or table.matching(_says_score)
+    soft = pair or predicted or table.matching(says_score)
     labels = _named_as_in_gold(table, classes)
     if not soft and options.threshold is not None and labels:
         soft = probability_columns(table) if _are_labels(table, classes, labels[0]) else []
@@ -170,52 +163,7 @@ def _are_two_classes(table: Table, pair: Sequence[int]) -> bool:
 
 
 def _is_value(cell: Cell, classes: Classes) -> bool:
-    return parse_number(cell) is not None or classes.is_label(cell) or _is_pair(cell)
-
-
-def _is_pair(cell: Cell) -> bool:
-    members = split_list(cell) if parse_number(cell) is None else []
-    return len(members) == 2 and parse_number(members[0]) is not None
-
-
-def _scored_pairs(table: Table) -> list[int]:
-    return [i for i in table.matching(_says_score) if columns.mostly(_is_pair, table.sampled(i))][
-        :1
-    ]
-
-
-def _class_order(column: int, classes: Classes) -> Reader:
-    return Reader(
-        column,
-        lambda cells: parse_numbers([place_of_positive(cell, classes) for cell in cells]),
-        lambda cell: f"“{shown(cell)}” are not the two classes. Use {classes.spellings}.",
-    )
-
-
-def _read_pairs(
-    gold: Gold, table: Table, found: Sequence[int], order: Reader | None = None
-) -> tuple[Floats, Rows]:
-    """The second is the positive class's, unless `order` gives its place in each row."""
-
-    def member(index: int) -> Reader:
-        def parse(cells: Sequence[Cell]) -> Floats:
-            return parse_numbers(
-                [x[index] if len(x) == 2 else None for x in map(split_list, cells)]
-            )
-
-        return Reader(found[0], parse, lambda x: f"“{shown(x)}” is not two probabilities.")
-
-    readers = [Reader(column, parse_numbers, number_fault) for column in found]
-    readers = readers if found[1:] else [member(0), member(1)]
-    read, rows = read_items(table, gold.labels, [*readers, order] if order else readers)
-    both = read[:2]
-    if np.min(both) < 0 or np.max(both) > 1:
-        raise Refusal(
-            f"{table.origin.name} has two values a row that are not probabilities, since some lie "
-            "outside 0 to 1. If they are logits, apply softmax and declare a threshold, or write "
-            "the labels."
-        )
-    return np.where(read[2] == 0, *both) if order else both[1], rows
+    return parse_number(cell) is not None or classes.is_label(cell) or pairs.is_pair(cell)
 
 
 def _names_one_class(table: Table, column: int, score: int) -> bool:

@@ -2,10 +2,8 @@
 
 import re
 
-from scoring.classification.labels import LABEL, Classes
+from scoring.classification.labels import Classes
 from scoring.errors import Refusal
-from scoring.files import columns
-from scoring.files.cells import Cell, parse_number, split_list
 from scoring.files.tables import Table
 
 # What surrounds the class in the name of its column, as in prob_1 or positive_score.
@@ -36,22 +34,6 @@ def refuse_if_negative(table: Table, classes: Classes, column: int) -> None:
             f"{table.origin.name}: {table.titles([column])} seems to be for the negative class. "
             "Give the probability of the positive class, and name it “probability”."
         )
-
-
-def listed_classes(table: Table) -> int | None:
-    """The column that says whose each of two scores is, as a zero-shot pipeline's labels do."""
-
-    def are_two_names(cell: Cell) -> bool:
-        members = split_list(cell) if "," in str(cell) else []
-        return len(members) == 2 and all(parse_number(each) is None for each in members)
-
-    named = table.matching(LABEL | {"classes"})
-    return next((i for i in named if columns.mostly(are_two_names, table.sampled(i))), None)
-
-
-def place_of_positive(cell: Cell, classes: Classes) -> float | None:
-    sides = [classes.number(member) for member in split_list(cell)]
-    return sides.index(1) if sides in ([0, 1], [1, 0]) else None
 
 
 def _class_in(name: str, classes: Classes) -> float:
