@@ -6,7 +6,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from leaderboard.domain import disclosure
-from leaderboard.domain.entries import deliveries, uploads
+from leaderboard.domain.entries import deliveries, submissions, uploads
 from leaderboard.domain.locks import locked
 from leaderboard.models import Run, Submission, User
 from scoring.benchmarks.paths import ABOUT_THE_PATH
@@ -65,6 +65,7 @@ def enter_check(*, by: User, submission: Submission) -> None:
             return  # A second click
         if submission.runs.filter(status__in=Run.PENDING).exists():
             raise Refusal("Some files are still being checked. Enter them once that has ended.")
+        submissions.require_no_unmasking(submission)
         submission.check_only = False
         if uploads.started_by(submission.created_by, submission.request_key, check_only=False):
             submission.request_key = ""  # It stays with the submission that was made first

@@ -13,7 +13,7 @@ from django.utils import timezone
 from leaderboard.domain import disclosure, names, queue
 from leaderboard.domain.entries import runs, verification
 from leaderboard.domain.locks import locked, mark_changed
-from leaderboard.models import Benchmark, Run, Submission, Team, Upload, User
+from leaderboard.models import Benchmark, Run, Submission, Upload, User
 from scoring.benchmarks.definition import Declaration, Definition
 from scoring.errors import Refusal
 
@@ -64,14 +64,18 @@ def usual_visibility(user: User, benchmark: Benchmark) -> str:
     return last.visibility if last else Submission.Visibility.PUBLIC
 
 
-def require_no_anonymous_namesake(team: Team, benchmark: Benchmark, name: str) -> None:
-    anonymous = benchmark.submissions.entries().filter(
-        team=team, visibility=Submission.Visibility.ANONYMOUS, withdrawn_at=None
-    )
-    if name.casefold() in map(str.casefold, anonymous.values_list("name", flat=True)):
+def require_no_unmasking(submission: Submission) -> None:
+    """A team's public submission would show whose its anonymous one of the same name is."""
+    kinds = {Submission.Visibility.PUBLIC.value, Submission.Visibility.ANONYMOUS.value}
+    if submission.visibility not in kinds or submission.withdrawn_at:
+        return
+    [other] = kinds - {submission.visibility}
+    entries = submission.benchmark.submissions.entries().exclude(pk=submission.pk)
+    others = entries.filter(team=submission.team_id, visibility=other, withdrawn_at=None)
+    if submission.name.casefold() in map(str.casefold, others.values_list("name", flat=True)):
         raise Refusal(
-            f"Your team has an anonymous submission called {name}, and a public one would show "
-            "whose that is. Add these files to it, or choose another name or visibility."
+            f"Your team's submission {submission.name} is {other}. A public and an anonymous one "
+            "of the same name would show whose both are, so give one of them another name."
         )
 
 
@@ -87,7 +91,10 @@ def edit(*, by: User, submission: Submission, details: Details) -> None:
     with locked(submission.benchmark_id):
         if any(values[claim] != getattr(submission, claim) for claim in verification.CLAIMS):
             verification.lapse(by=by, submission=submission, reason="its claims were edited")
+        seen_as = submission.name, submission.visibility
         change(submission, **values)
+        if seen_as != (submission.name, submission.visibility):
+            require_no_unmasking(submission)
 
 
 def withdraw(*, by: User, submission: Submission) -> None:

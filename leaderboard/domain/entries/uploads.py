@@ -45,9 +45,7 @@ def create_submission(
             return submission
         if check_only:
             quotas.enforce_checks(by)
-        if fields["visibility"] == Submission.Visibility.PUBLIC:
-            submissions.require_no_anonymous_namesake(team, benchmark, fields["name"])
-        return Submission.objects.create(
+        submission = Submission.objects.create(
             benchmark=benchmark,
             team=team,
             created_by=by,
@@ -56,6 +54,8 @@ def create_submission(
             request_key=request_key,
             **fields,
         )
+        submissions.require_no_unmasking(submission)
+        return submission
 
     return _receive(by, benchmark, delivery, find_or_create)
 

@@ -7,6 +7,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
 from leaderboard.cli.client import results
 from leaderboard.domain.entries import uploads
@@ -270,4 +271,20 @@ def test_an_anonymous_entry_gets_no_public_twin_from_the_form(client, ranking, p
 
     file = SimpleUploadedFile(*files.popitem())
     page = client.post("/submit/xmind/", {"name": "veiled", "visibility": "public", "file": file})
-    assert ("would show whose that is" in page.text, Submission.objects.count()) == (True, 1)
+    assert ("would show whose both are" in page.text, Submission.objects.count()) == (True, 1)
+
+
+@pytest.mark.parametrize(("first", "second"), [("public", "anonymous"), ("anonymous", "public")])
+def test_no_edit_or_entered_check_makes_such_a_twin(client, ranking, participant, first, second):
+    def send(name, visibility, **options):
+        files, details = {"swh_zs_mono.txt": GOOD}, {"visibility": visibility}
+        return builders.submit(participant, ranking, files, name=name, details=details, **options)
+
+    check, other = send("Twin", second, check_only=True), send("Other", "private")
+    send("Twin", first)
+    client.force_login(participant)
+    edit = {"name": "Twin", "visibility": second}
+    for route, entry in (("enter-check", check), ("edit-submission", other)):
+        page = client.post(reverse(route, args=[entry.pk]), edit, follow=True)
+        assert "would show whose both are" in page.text
+    assert Submission.objects.entries().filter(name="Twin").count() == 1
