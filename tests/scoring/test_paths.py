@@ -47,6 +47,8 @@ ZM, ZB, FM, FB = (setting.slug for setting in XMIND.settings)
         ("eng-swa/zs_mono/2.txt", (ZM, "swh", 2)),
         ("train_eng/zs_mono/eng/2.txt", (ZM, "eng", 2)),
         ("naml_eng/zs_mono/seed2/test_output.txt", (ZM, "eng", 2)),
+        ("zs_mono/swh/pred2.txt", (ZM, "swh", 2)),
+        ("zs_mono/swh/gpt2.txt", (ZM, "swh", 1)),
         ("id_FewShot_mono_42.txt.gz", (FM, "ind", 42)),
         ("zs_mono/sw-7/prediction.txt", (ZM, "swh", 7)),
         ("zs_mono/sw/en/seed2.txt", (ZM, "swh", 2)),

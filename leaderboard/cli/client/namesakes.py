@@ -31,8 +31,9 @@ def repeated(api: Api, fields: Json, crcs: dict[str, int | None]) -> str | None:
             f"{going_on}For a new one, give --visibility."
         )
     if earlier:
-        taken = {run["cell"] for run in earlier[0]["runs"] if not _is_open(run)}
-        instead = f" To add to the last one instead, give --add-to {entries[0]}."
+        last = min(earlier, key=lambda each: each["status"] in UNSCORED)
+        taken = {run["cell"] for run in last["runs"] if not _is_open(run)}
+        instead = f" To add to the last one instead, give --add-to {last['id']}."
         has_room = not taken.issuperset(crcs)
         click.echo(f"This starts another submission of this name.{instead * has_room}", err=True)
     return None

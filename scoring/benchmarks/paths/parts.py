@@ -11,6 +11,7 @@ from scoring.benchmarks.definition import Definition, Language, Setting
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 _ENDINGS = re.compile(r"(\.[a-z]{3,5}|\.gz)+$", re.IGNORECASE)
 _NO_MODEL = re.compile(r"(pred|prediction|out|output|score|rank|result|submission)s?")
+_NUMBERED = re.compile(rf"^{_NO_MODEL.pattern}(?=[0-9]+\.[a-z])", re.IGNORECASE)  # pred2.txt
 _Y_HAT = re.compile(r"(?<![a-z])y[-_ ]?hat(?![a-z])", re.IGNORECASE)  # No Haitian Creole
 _KEY = re.compile(r"(?<![a-z])(lang|language|setting)=", re.IGNORECASE)  # As sweeps name folders
 _MAX_WORDS_IN_A_NAME = 6
@@ -98,6 +99,7 @@ class Part:
 def split(definition: Definition, path: str) -> list[Part]:
     """The file's name, and then its folders from the nearest on."""
     names = re.split(r"[/\\]", _KEY.sub("", _Y_HAT.sub("pred", path)))
+    names[-1] = _NUMBERED.sub(r"\g<0>_", names[-1])
     return [Part(definition, name) for name in names[::-1][:_MAX_DEPTH]]
 
 
