@@ -9,7 +9,9 @@ for (const current of document.querySelectorAll(".scrolls > [aria-current]")) {
 // So does the column that the table is sorted by.
 for (const sorted of document.querySelectorAll(".table-wrap [aria-sort]")) {
   const table = sorted.closest(".table-wrap");
-  table.scrollLeft = sorted.offsetLeft + sorted.offsetWidth + 16 - table.clientWidth;
+  const beyond = sorted.offsetLeft + sorted.offsetWidth - table.clientWidth;
+  // Rank and range go together: a range alone would pass for the rank.
+  if (beyond > 0) table.scrollLeft = Math.max(beyond + 16, table.querySelector("th.system")?.offsetLeft ?? 0);
 }
 
 // A comparison takes two rows, so a third pick replaces the first.

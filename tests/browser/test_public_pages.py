@@ -58,6 +58,17 @@ def test_every_page_is_accessible_and_fits_its_screen(browser, live_server, entr
             complaints.clear()
 
 
+def test_on_a_phone_a_range_never_shows_without_its_rank(page, live_server, entries):
+    page.set_viewport_size({"width": 390, "height": 800})
+    for sort in ("rank", "-auc", "-mrr", "-ndcg@10"):
+        page.goto(f"{live_server.url}/benchmarks/xmind/zero-shot-monolingual/swh/?sort={sort}")
+        frame, rank, span = (
+            page.locator(each).first.bounding_box()
+            for each in (".table-wrap", "td.place", "td.span")
+        )
+        assert rank["x"] >= frame["x"] or span["x"] + span["width"] <= frame["x"] + 2
+
+
 def test_a_table_is_sorted_filtered_exported_and_compared_without_javascript(
     browser, live_server, entries
 ):
