@@ -27,7 +27,7 @@ class PackTrackSerializer(serializers.Serializer[Any]):
 class PackSerializer(serializers.Serializer[packs.Offer]):
     id = serializers.IntegerField(source="pack.pk")
     test_set = serializers.IntegerField(source="version", help_text="The test set's version.")
-    tracks = PackTrackSerializer(many=True)
+    tracks = PackTrackSerializer(many=True, help_text="Those of its test set, which may be more.")
     command = serializers.CharField(source="pack.command")
     checksum = serializers.CharField(source="pack.checksum")
     terms = serializers.CharField(source="pack.terms", allow_blank=True)

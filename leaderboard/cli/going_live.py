@@ -31,7 +31,7 @@ def take_live(test_set: TestSet, file: Path) -> None:
         _warn_of_recipe(twin)
         return
     _record_pack(test_set, file)
-    if _preview(test_set) and _is_declined(test_set):
+    if _preview(test_set, file) and _is_declined(test_set):
         test_sets.discard(by=None, test_set=test_set)
         raise Refusal("The tables did not switch, since you declined. Nothing changed.")
     _switch(test_set)
@@ -64,13 +64,16 @@ def _warn_of_recipe(test_set: TestSet) -> None:
         click.echo(f"Warning: {warning}", err=True)
 
 
-def _preview(test_set: TestSet) -> bool:
+def _preview(test_set: TestSet, file: Path) -> bool:
     """Whether it had a warning."""
     facts = dict(preview.facts(test_set))
+    if replaced := test_sets.replaced_by(test_set).order_by("version"):
+        facts["Replaces"] = ", ".join(map(str, replaced))
     width = max(map(len, facts))
     for caption, text in facts.items():
         click.echo(f"{caption:<{width}}  {text}")
     warnings = [*test_set.flaws, *preview.cautions(test_set), packs.loss_warning(test_set)]
+    warnings.append(pack_beside.gap_warning(file, test_set))
     for warning in filter(None, warnings):
         click.echo(f"Warning: {warning}", err=True)
     return any(warnings)

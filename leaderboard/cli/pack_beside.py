@@ -1,5 +1,6 @@
 """Finds the input pack that `prepare` wrote beside a gold file."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from django.core.files import File
@@ -9,19 +10,23 @@ from leaderboard.models import Benchmark, TestSet
 from scoring.errors import Refusal
 from scoring.kits import layout
 from scoring.kits.catalogue import KITS
-from scoring.kits.manifest import read_manifest
+from scoring.kits.manifest import Manifest, read_manifest
 
 
 def require_same_task(gold: Path, benchmark: Benchmark) -> None:
     """Class labels would pass for similarity scores."""
-    if not (path := _manifest_beside(gold)):
-        return
-    try:
-        with path.open("rb") as file:
-            manifest = read_manifest(file, path.name)
-    except (Refusal, OSError):  # `record` tells of it
-        return
-    packs.require_same_task(manifest, benchmark)
+    if manifest := _readable_manifest(gold):
+        packs.require_same_task(manifest, benchmark)
+
+
+def gap_warning(gold: Path, test_set: TestSet) -> str:
+    manifest, served = _readable_manifest(gold), test_set.tracks.values_list("setting", "language")
+    if manifest and (lacking := set(served) - set(manifest.tracks)):
+        return (
+            f"The input pack has no inputs for {len(lacking)} of this gold's tracks. They take "
+            "uploads all the same, unless --language or --setting leaves them out."
+        )
+    return ""
 
 
 def record(gold: Path, test_set: TestSet) -> str:
@@ -50,6 +55,13 @@ def record(gold: Path, test_set: TestSet) -> str:
         f"The input pack has the checksum {manifest.checksum}. The benchmark's page shows that, "
         "and the pack's command, while this gold is live."
     )
+
+
+def _readable_manifest(gold: Path) -> Manifest | None:
+    if path := _manifest_beside(gold):
+        with suppress(Refusal, OSError), path.open("rb") as file:  # `record` tells of a fault
+            return read_manifest(file, path.name)
+    return None
 
 
 def _manifest_beside(gold: Path) -> Path | None:

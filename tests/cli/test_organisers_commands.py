@@ -163,3 +163,12 @@ def test_a_file_that_would_undo_more_than_was_meant_is_asked_about(polyboard, ow
     done = polyboard("add-benchmark", "FILE", file=other, typed="y\n")
     assert "Changed: title, languages." in done.stdout
     assert xmind.log.first().kept_text == edited
+
+
+def test_a_forgotten_language_is_named_before_it_replaces_anothers_gold(polyboard):
+    polyboard("import-gold", "xmind", "FILE", "--language", "fin", file=b"1 [1,0]\n2 [0,1]\n")
+    done = polyboard("import-gold", "xmind", "FILE", file=b"1 [0,1]\n2 [1,0]\n")
+    assert "place of version 1, which serves only 4 tracks: Finnish" in done.stderr
+    assert "Replaces" in done.stdout
+    corrected = polyboard("import-gold", "xmind", "FILE", file=b"1 [0,1]\n2 [0,1]\n")
+    assert "takes the place" not in corrected.stderr

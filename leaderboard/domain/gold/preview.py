@@ -43,6 +43,10 @@ def cautions(test_set: TestSet) -> list[str]:
         found.append(f"This is the same file, with the same options, as the live {twin}.")
     if len(replaced := replaced_by(test_set).order_by("version")) > 1:
         found.append(f"It takes the place of several test sets: {listing(map(str, replaced))}.")
+    elif (other := replaced.exclude(checksum=test_set.checksum).first()) and _widens(
+        test_set, other
+    ):
+        found.append(f"It also takes the place of {other}, which serves only {coverage(other)}.")
     for other in staged_rivals(test_set):
         found.append(f"A switch to {other} is under way. Going on with this one calls it off.")
     for other in replaced:
@@ -55,6 +59,11 @@ def cautions(test_set: TestSet) -> list[str]:
             "over any of them."
         )
     return found
+
+
+def _widens(test_set: TestSet, other: TestSet) -> bool:
+    """As where gold differs by language, and the language was left out."""
+    return bool(test_set.tracks.exclude(pk__in=other.tracks.all()))
 
 
 def _differences(test_set: TestSet, other: TestSet) -> Iterator[str]:

@@ -16,7 +16,13 @@ from scoring import Refusal
 from tests.support import builders
 from tests.support.boards import text
 from tests.support.files import contents, zipped
-from tests.support.packs import pairs, polyboard, prepare_allocation, prepare_extraction
+from tests.support.packs import (
+    pairs,
+    polyboard,
+    prepare_allocation,
+    prepare_extraction,
+    prepare_xmind,
+)
 
 SLUG = "mevaker-allocation"
 PAGE = f"/packs/{SLUG}/"
@@ -221,3 +227,11 @@ def test_gold_that_was_prepared_for_another_task_is_not_imported(db, tmp_path):
     done = polyboard("import-gold", SLUG, prepare_extraction(tmp_path).gold)
     assert (done.exit_code, "prepared for mevaker-extraction" in done.stderr) == (1, True)
     assert not Benchmark.objects.get(slug=SLUG).test_sets.exists()
+
+
+def test_tracks_that_the_pack_has_no_inputs_for_are_counted(db, tmp_path):
+    gold = prepare_xmind(tmp_path).gold
+    assert "no inputs" not in polyboard("import-gold", "xmind", gold, "--language", "swh").output
+    assert (
+        "no inputs for 48 of this gold's tracks" in polyboard("import-gold", "xmind", gold).output
+    )
