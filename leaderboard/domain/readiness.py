@@ -43,9 +43,10 @@ def report() -> dict[str, Any]:
     }
 
 
-def hold_up(benchmark: Benchmark) -> str:
-    """Why a benchmark's jobs wait, if the site is at fault."""
-    if not benchmark.jobs.waiting().filter(due_at__lt=timezone.now() - SILENCE).exists():
+def hold_up(*benchmarks: Benchmark) -> str:
+    """Why these benchmarks' jobs wait, if the site is at fault."""
+    waiting = Job.objects.waiting().filter(benchmark__in=benchmarks)
+    if not waiting.filter(due_at__lt=timezone.now() - SILENCE).exists():
         return ""
     if not alive(Heartbeat.Role.WORKER).exists():
         return "no worker is running"

@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 
-from leaderboard.domain import disclosure
+from leaderboard.domain import disclosure, readiness
 from leaderboard.domain.gold import test_sets
 from leaderboard.domain.organising import benchmarks, moderation, schedule
 from leaderboard.domain.people import accounts, roles
@@ -21,6 +21,7 @@ from scoring.errors import Refusal
 @private_page
 def home(request: UserRequest) -> HttpResponse:
     user = _any_organiser(request)
+    organised = disclosure.organised_by(user)
     cards = [
         {
             "benchmark": each,
@@ -31,10 +32,11 @@ def home(request: UserRequest) -> HttpResponse:
             "flagged": moderation.flagged(each).count(),
             "failed": each.jobs.filter(failed=True).count(),
         }
-        for each in disclosure.organised_by(user)
+        for each in organised
     ]
     context = {
         "cards": cards,
+        "hold_up": readiness.hold_up(*organised),
         "has_two_factor": roles.with_two_factor().filter(pk=user.pk).exists(),
         "sign_ups": accounts.awaiting_approval().count() if user.is_superuser else 0,
     }

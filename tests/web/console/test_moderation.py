@@ -153,10 +153,10 @@ def test_a_failed_run_is_requeued_and_then_ranked(console, similarity, participa
     assert "Nothing is waiting" in console.get(address).text
 
 
-def test_the_console_says_why_jobs_wait(console, similarity, participant, monkeypatch):
+@pytest.mark.parametrize("address", ["/console/", f"/console/benchmarks/{PAIRS}/queue/"])
+def test_the_console_says_why_jobs_wait(console, similarity, participant, monkeypatch, address):
     upload(participant, similarity, pairs_file(1))
     Job.objects.update(due_at=hours_from_now(-1))
-    address = reverse("console-queue", args=[PAIRS])
     assert "no worker is running" in console.get(address).text
     readiness.record_heartbeat("worker")
     assert "Jobs are waiting" not in console.get(address).text
