@@ -33,3 +33,10 @@ def command(file: Path) -> None:
             "Lost gold comes back when import-gold is given the same file.",
             err=True,
         )
+    if foreign := sum(map(storage.is_own, storage.names() - orphans.named_files())):
+        click.echo(
+            f"Warning: the storage also holds {counted(foreign, 'file')} that this site does not "
+            "name. If another site uses it, give this one its own POLYBOARD_DATA or bucket: each "
+            "would delete the other's new files.",
+            err=True,
+        )

@@ -54,15 +54,15 @@ def open_site(*, expected: bool = True, needs_files: bool = False) -> None:
 
 
 def _keep_folder_to_its_database() -> None:
-    """A forgotten DATABASE_URL must not start a second site among the first one's files."""
+    """A forgotten DATABASE_URL must not open a second site, or a stale one, among the files."""
     mark = settings.DATA_DIR / "uses-database-url"
     if connection.vendor != "sqlite":
         with suppress(OSError):  # A full disk stops no process
             mark.touch()
-    elif mark.exists() and not is_created():
+    elif mark.exists():
         raise click.ClickException(
             f"The site in {settings.DATA_DIR} is on PostgreSQL: set its DATABASE_URL. "
-            f"To start a new site on SQLite there, delete the file {mark.name}."
+            f"To use SQLite there after all, delete the file {mark.name}."
         )
 
 
