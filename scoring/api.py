@@ -8,7 +8,7 @@ from typing import Any
 
 from scoring.errors import Refusal
 from scoring.files.limits import DEFAULT_LIMITS, Limits
-from scoring.files.memory import refuse_if_index_may_be_ids, table_of
+from scoring.files.memory import refuse_if_index_is_shuffled, table_of
 from scoring.files.tables import Table, numbered
 from scoring.files.writer import write_lines
 from scoring.gold import Gold
@@ -62,6 +62,8 @@ def write_predictions(
     elif checked_options(read_as, threshold).read_as == "order" or threshold is not None:
         raise TypeError("without a gold, declare an order or a threshold when you submit the file")
     else:
+        if ids is None:
+            refuse_if_index_is_shuffled(predictions, None)
         lines = list(_json_lines(table_of(predictions, ids), read_as or "prediction"))
         write_lines(Path(path), lines)
 
@@ -91,5 +93,5 @@ def _from_memory(
 ) -> Predictions:
     options = checked_options(read_as, threshold)
     if ids is None:
-        refuse_if_index_may_be_ids(values, gold.labels.ids)
+        refuse_if_index_is_shuffled(values, gold.labels.ids)
     return kind_named(gold.task.kind).read_table(gold, table_of(values, ids), options)

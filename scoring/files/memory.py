@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-import numpy as np
-
 from scoring.errors import Origin, Refusal
 from scoring.files.cells import Cell
 from scoring.files.documents import as_rows
@@ -33,18 +31,32 @@ def table_of(values: Iterable[Any] | Mapping[Any, Any], ids: Iterable[Any] | Non
     return assemble(_ORIGIN, header, in_blocks(rows), expect)
 
 
-def refuse_if_index_may_be_ids(values: Any, gold_ids: Ids) -> None:
-    """Bare numbers that are the gold's ids in another order may as well be meant as ids."""
+def refuse_if_index_is_shuffled(values: Any, gold_ids: Ids | None) -> None:
+    """Bare numbers that are ids or row numbers in another order leave open what to match by."""
     index: Any = getattr(values, "index", None)
     is_lone = len(getattr(values, "columns", ())) < 2  # Or a column may hold the ids
     if not (hasattr(index, "names") and is_lone) or _is_indexed_by_id(values):
         return
-    places, in_order = gold_ids.find(Ids.of(_listed(index))), np.arange(len(gold_ids))
-    if np.array_equal(np.sort(places), in_order) and not np.array_equal(places, in_order):
+    numbers = _listed(index)
+    if gold_ids is not None:
+        places = gold_ids.find(Ids.of(numbers)).tolist()
+        if places == list(range(len(gold_ids))):
+            return
+        if _is_shuffled(places):
+            raise Refusal(
+                "The index has no name, and holds the test set's ids in another order. To match "
+                "by it, give ids=values.index. To match by position, give the values as an array."
+            )
+    if _is_shuffled(numbers):
         raise Refusal(
-            "The index has no name, and holds the test set's ids in another order. To match by "
-            "it, give ids=values.index. To match by position, give the values as an array."
+            "The index has no name, and shows that the rows were reordered. Give their ids, or "
+            "undo that with sort_index(). To match by position, give the values as an array."
         )
+
+
+def _is_shuffled(numbers: list[Any]) -> bool:
+    in_order = list(range(len(numbers)))
+    return numbers != in_order and set(numbers) == set(in_order)
 
 
 def _is_indexed_by_id(values: Any) -> bool:

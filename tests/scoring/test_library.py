@@ -176,3 +176,13 @@ def test_a_bare_index_of_the_golds_ids_in_another_order_is_refused(gold_of, zero
     assert score(gold, Frame([5, 6, 7], score=[0.1, 0.5, 0.9])).metrics["mae"] == 0
     with pytest.raises(Refusal, match="ids in another order"):
         score(gold, Frame([7, 6, 5], score=[0.9, 0.5, 0.1]))
+
+
+def test_reordered_rows_are_not_matched_by_position(gold_of, tmp_path):
+    gold = gold_of(examples.SIMILARITY, "id,score\n1,0.1\n2,0.5\n3,0.9\n")
+    reordered = Frame([2, 0, 1], score=[0.9, 0.1, 0.5])
+    with pytest.raises(Refusal, match="rows were reordered"):
+        score(gold, reordered)
+    with pytest.raises(Refusal, match="rows were reordered"):
+        write_predictions(None, tmp_path / "out.jsonl", reordered)
+    assert score(gold, reordered, ids=[3, 1, 2]).metrics["mae"] == 0
