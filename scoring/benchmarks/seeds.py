@@ -22,6 +22,13 @@ _OTHER_NUMBER = re.compile(
     r"|[0-9]+[\W_]*(epochs|steps|layers|heads|shots?|%|pct|percent)(?![a-z])",
     re.IGNORECASE,
 )
+# How far a run got, a tool's counter or id for it, or the mark of a second try.
+_RUN_DETAIL = re.compile(
+    r"(?<![a-z])(epochs?|ep|steps?|iter|checkpoint|ckpt|v|version)[\W_]*[0-9]+|^[0-9]$|\([0-9]\)"
+    r"|(?<![a-z])(fix(ed)?|mended|corrected|new|copy)(?![a-z])"
+    r"|[0-9]{5,}|(?<![a-z0-9])(?=[a-z]*[0-9])[a-z0-9]{8,}",
+    re.IGNORECASE,
+)
 
 
 def called_seed(name: str) -> set[int]:
@@ -34,6 +41,13 @@ def called_run(name: str) -> set[int]:
 
 def called_nothing(name: str) -> set[int]:
     return _found(_BARE_NUMBER, _OTHER_NUMBER.sub(" ", _DATE.sub(" ", name)))
+
+
+def without_run_details(name: str) -> str:
+    """A name without what may differ between the runs of one system."""
+    for pattern in (_DATE, _SEED, _RUN, _RUN_DETAIL):
+        name = pattern.sub(" ", name)
+    return name
 
 
 def _found(pattern: re.Pattern[str], name: str) -> set[int]:

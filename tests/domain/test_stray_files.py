@@ -119,3 +119,8 @@ def test_a_name_that_is_only_like_a_by_products_is_not_passed_over(ranking, part
     }
     entry = submit(participant, ranking, {SWH: GOOD, **files})
     assert {run.path for run in entry.runs.filter(status="scored")} == {SWH, *files}
+
+
+def test_two_systems_in_one_track_get_a_warning(runs):
+    both = runs({"gpt-4.npy": npy(SAID), "llama-3.npy": npy(1 - SAID)})
+    assert [sum("seeds of one system" in x for x in run.warnings) for run in both] == [1, 1]

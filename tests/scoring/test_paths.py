@@ -4,6 +4,7 @@ import pytest
 
 from scoring.benchmarks.definition import parse_definition
 from scoring.benchmarks.paths import Cell, place
+from scoring.benchmarks.paths.pooling import pooling_doubts
 from scoring.errors import Refusal
 
 XMIND, LONE = (
@@ -44,6 +45,8 @@ ZM, ZB, FM, FB = (setting.slug for setting in XMIND.settings)
         ("zs_bi/fin/pred_1798377557.txt", (ZB, "fin", 1)),
         ("zs_bi/日本語/seed2.txt", (ZB, "jpn", 2)),
         ("zs_bi/kiswahili_seed2.txt", (ZB, "swh", 2)),
+        ("zs_bi/jp/seed2.txt", (ZB, "jpn", 2)),
+        ("zs_bi/cn/seed2.txt", (ZB, "cmn", 2)),
         ("eng-swa/zs_mono/2.txt", (ZM, "swh", 2)),
         ("train_eng/zs_mono/eng/2.txt", (ZM, "eng", 2)),
         ("naml_eng/zs_mono/seed2/test_output.txt", (ZM, "eng", 2)),
@@ -178,3 +181,40 @@ def test_a_path_that_fits_no_track_is_named(path, reason):
     with pytest.raises(Refusal, match=reason) as refusal:
         place(XMIND, path)
     assert path in str(refusal.value)
+
+
+def pooled(*paths):
+    seeds = [place(XMIND, x, language="swh", setting="few-shot-bilingual").seed for x in paths]
+    assert len(set(seeds)) == len(paths)
+    return pooling_doubts(XMIND, dict(zip(seeds, paths, strict=True)))
+
+
+@pytest.mark.parametrize(
+    ("paths", "named"),
+    [
+        (["fs/few_shot_bi_10/swh/pred.txt", "fs/few_shot_bi_50/swh/pred.txt"], "“10”"),
+        (["few_shot_bi_10/swh/seed1.txt", "few_shot_bi_50/swh/seed2.txt"], "“50”"),
+        (["swh_fs_bi_30.txt", "swh_fs_bi_70.txt"], "“70”"),
+        (["out/share_25/seed1.txt", "out/share_75/seed2.txt"], "“25”"),
+        (["out/deu/seed1.txt", "out/fra/seed2.txt"], "“deu”"),
+        (["swh/gpt-4.txt", "swh/llama-3.txt"], "“llama”"),
+    ],
+)
+def test_seeds_that_may_be_other_systems_get_a_warning(paths, named):
+    [warning] = pooled(*paths)
+    assert named in warning
+
+
+@pytest.mark.parametrize(
+    "paths",
+    [
+        ["swh/seed10.txt", "swh/seed20.txt"],
+        ["fs_bi_42/sw/pred.txt", "few-shot-bilingual_43/Swahili/predictions.csv"],
+        ["entry.zip/swh/naml_seed1.txt", "mended.zip/swh/naml_seed2.txt", "seed3_fixed.txt"],
+        ["out/2026-05-01_12-00/0/seed41/ckpt-500/a.txt", "out/2026-05-02/1/seed42/ckpt-900/a.txt"],
+        ["out/run1_x7k2m9qa/swh_seed7.txt", "out/run2_b3n8p1zz/swh_seed8 (2).txt"],
+        ["swh/07/prediction.txt", "swh/08/prediction.txt"],
+    ],
+)
+def test_the_seeds_of_one_system_get_none(paths):
+    assert pooled(*paths) == []

@@ -1,6 +1,6 @@
 """A submission's runs as one viewer may see them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -10,6 +10,7 @@ from leaderboard.domain.entries import statuses
 from leaderboard.models import Run, Score, Submission
 from scoring.benchmarks import cell_key, track_name
 from scoring.benchmarks.paths import names_seed
+from scoring.benchmarks.paths.pooling import pooling_doubts
 from scoring.benchmarks.seeds import DEFAULT_SEED
 
 
@@ -83,8 +84,11 @@ def _doubts(submission: Submission, runs: list[Run]) -> dict[int, list[str]]:
     odd = _oddly_seedless(submission, runs)
     copies = Counter(run.crc32 for run in runs if run.status == Run.Status.VALID)
     doubts: dict[int, list[str]] = {run.pk: [] for run in runs}
-    for run in runs:
-        if run.pk in odd and run.status != Run.Status.REJECTED:
+    counting = [run for run in runs if run.status != Run.Status.REJECTED]
+    pooled = _pooling_doubts(submission, counting)
+    for run in counting:
+        doubts[run.pk] += pooled[run.track_id]
+        if run.pk in odd:
             doubts[run.pk].append(
                 f"{run.path} names no seed, unlike another file of its track, and counts as seed "
                 f"{run.seed}. See that it holds predictions, and not the labels or an earlier try."
@@ -95,6 +99,14 @@ def _doubts(submission: Submission, runs: list[Run]) -> dict[int, list[str]]:
                 "If one is misplaced, start a new check: a file cannot be taken out."
             )
     return doubts
+
+
+def _pooling_doubts(submission: Submission, runs: list[Run]) -> dict[int, list[str]]:
+    paths: dict[int, dict[int, str]] = defaultdict(dict)
+    for run in runs:
+        paths[run.track_id][run.seed] = run.path
+    definition = submission.benchmark.definition
+    return {track: pooling_doubts(definition, own) for track, own in paths.items()}
 
 
 def _oddly_seedless(submission: Submission, runs: list[Run]) -> set[int]:

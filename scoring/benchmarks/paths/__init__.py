@@ -47,14 +47,16 @@ def names_seed(definition: Definition, path: str) -> bool:
     return seeding.choose_seed(split(definition, path), given=None) is not None
 
 
+def languages_named(definition: Definition, path: str) -> set[str]:
+    """The codes of the target languages in a path."""
+    parts = split(definition, path)
+    return {each.code for part in parts for each in part.languages_or_tag if not each.reference}
+
+
 def language_doubts(definition: Definition, path: str, taken: str) -> list[str]:
     """A warning, if the path names another target language too."""
-    named = {each.code for part in split(definition, path) for each in part.languages_or_tag}
-    return [
-        f"{ABOUT_THE_PATH} names {each.code} too, and {taken} was taken."
-        for each in definition.languages
-        if each.code in named - {taken} and not each.reference
-    ]
+    others = sorted(languages_named(definition, path) - {taken})
+    return [f"{ABOUT_THE_PATH} names {code} too, and {taken} was taken." for code in others]
 
 
 def seed_doubts(definition: Definition, path: str, taken: int) -> list[str]:

@@ -85,6 +85,12 @@ class Part:
     def has_other_words(self) -> bool:
         return bool(self._remainder) and not self.lone_language
 
+    @property
+    def other_words(self) -> set[str]:
+        """Those that name no cell, and do not just call it predictions."""
+        own = self._remainder.split("-") if self.has_other_words else []
+        return {x for x in own if not (_NO_MODEL.fullmatch(x) or self.definition.find_language(x))}
+
     @cached_property
     def _remainder(self) -> str:
         """What it says besides a setting and a seed."""
