@@ -141,6 +141,11 @@ async function useSample({ target: button }) {
   part("drop").scrollIntoView({ block: "nearest" });
 }
 
+function showNamesake() {
+  const typed = form.elements.namedItem("name")?.value.trim().toLowerCase();
+  for (const notice of form.querySelectorAll("[data-namesake]")) notice.hidden = notice.dataset.namesake.toLowerCase() !== typed;
+}
+
 function start() {
   const zone = part("drop");
   zone.classList.add("scripted");
@@ -173,6 +178,8 @@ function start() {
     button.addEventListener("click", useSample);
   }
   form.addEventListener("input", ({ target }) => lent.delete(target));
+  form.addEventListener("input", showNamesake);
+  addEventListener("pageshow", showNamesake); // After Back, the browser fills the name in
   form.addEventListener("submit", submit);
 }
 

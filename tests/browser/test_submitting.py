@@ -70,6 +70,13 @@ def test_sign_up_upload_result_and_ranking(page, browser, url):
         table.goto(page.url)
         expect(table.locator("tbody tr").first).to_contain_text(re.compile(f"<b>.*{auc}", re.S))
 
+    page.goto(f"{url}/submit/xmind/")
+    to_earlier = page.get_by_role("link", name="add the files to it")
+    expect(to_earlier).to_be_hidden()
+    page.get_by_label("Name", exact=True).fill("מערכת <B> ")
+    to_earlier.click()
+    expect(page.get_by_role("heading", name="Add files")).to_be_in_viewport()
+
 
 @pytest.mark.slow
 def test_a_dropped_upload_of_a_grid_with_a_broken_file_ends_complete_and_ranked(

@@ -59,9 +59,17 @@ def of_teams(user: User) -> QuerySet[Submission]:
 
 
 def usual_visibility(user: User, benchmark: Benchmark) -> str:
-    """That of the user's last submission or check here, so that haste publishes nobody."""
-    last = of_teams(user).filter(benchmark=benchmark, created_by=user).first()
+    """The user's last choice here, or else anywhere, so that haste publishes nobody."""
+    own = of_teams(user).filter(created_by=user)
+    last = own.filter(benchmark=benchmark).first() or own.first()
     return last.visibility if last else Submission.Visibility.PUBLIC
+
+
+def latest_by_name(user: User, benchmark: Benchmark) -> list[Submission]:
+    """Of each name, the last submission of the user's teams that still takes files."""
+    entries = benchmark.submissions.entries().filter(team__in=user.teams.all())
+    standing = entries.filter(withdrawn_at=None, sanction="").order_by("created_at")
+    return list({each.name.casefold(): each for each in standing}.values())
 
 
 def require_no_unmasking(submission: Submission) -> None:
@@ -70,13 +78,14 @@ def require_no_unmasking(submission: Submission) -> None:
     if submission.visibility not in kinds or submission.withdrawn_at:
         return
     [other] = kinds - {submission.visibility}
-    entries = submission.benchmark.submissions.entries().exclude(pk=submission.pk)
-    others = entries.filter(team=submission.team_id, visibility=other, withdrawn_at=None)
-    if submission.name.casefold() in map(str.casefold, others.values_list("name", flat=True)):
-        raise Refusal(
-            f"Your team's submission {submission.name} is {other}. A public and an anonymous one "
-            "of the same name would show whose both are, so give one of them another name."
-        )
+    entries = Submission.objects.entries().exclude(pk=submission.pk)  # In any benchmark
+    for twin in entries.filter(team=submission.team_id, visibility=other, withdrawn_at=None):
+        if twin.name.casefold() == submission.name.casefold():
+            raise Refusal(
+                f"Your team's submission {twin.name} in {twin.benchmark} is {other}. A public and "
+                "an anonymous one of the same name would show whose both are, so give one of them "
+                "another name."
+            )
 
 
 def files(*, by: User, submission: Submission) -> QuerySet[Upload]:

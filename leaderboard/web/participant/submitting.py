@@ -39,6 +39,7 @@ def submit(request: UserRequest, benchmark: str) -> HttpResponse:
         "nonce": secrets.token_hex(16),
         "closed": uploads.why_none_taken(chosen),
         "benchmark": chosen,
+        "earlier": submissions.latest_by_name(request.user, chosen),
         "allowances": allowances,
         "is_spent": not any(each.submissions_left and each.runs_left for each in allowances),
         "has_pack": bool(packs.offers(chosen)),

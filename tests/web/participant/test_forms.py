@@ -288,3 +288,15 @@ def test_no_edit_or_entered_check_makes_such_a_twin(client, ranking, participant
         page = client.post(reverse(route, args=[entry.pk]), edit, follow=True)
         assert "would show whose both are" in page.text
     assert Submission.objects.entries().filter(name="Twin").count() == 1
+
+
+def test_nor_does_another_benchmark(client, ranking, similarity, participant):
+    files = {"swh_zs_mono.txt": GOOD}
+    builders.submit(participant, ranking, files, name="Veiled", details={"visibility": "anonymous"})
+    client.force_login(participant)
+    address = reverse("submit", args=[similarity.slug])
+    assert client.get(address).context["form"]["visibility"].value() == "anonymous"
+
+    file = SimpleUploadedFile("pairs.csv", builders.SIMILARITY.predictions(1))
+    page = client.post(address, {"name": "Veiled", "visibility": "public", "file": file})
+    assert ("Veiled in xMIND is anonymous" in page.text, Submission.objects.count()) == (True, 1)
