@@ -6,6 +6,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.urls import reverse
 
+from leaderboard.demo.generated import GeneratedTestSet
 from leaderboard.domain.entries import submissions
 from leaderboard.domain.gold import switching
 from leaderboard.domain.organising import finals, moderation, moves, schedule
@@ -235,3 +236,15 @@ def test_the_console_opens_only_final_tables_that_have_a_private_share(console):
     assert console.get(address, {"table": ""}).context["picker"].key[1] == "fin"
     reveal(benchmark)
     assert '/fin/?share=private">See the final ranking' in console.get(address).text
+
+
+def test_entries_that_a_correction_unranked_are_named_before_the_reveal(
+    console, contest, participant
+):
+    submit_pairs(participant, contest, "Outdated", 1)
+    address = reverse("console-competition", args=[PAIRS])
+    assert "notice warning" not in console.get(address).text
+    load_gold(PAIRS, GeneratedTestSet("similarity", 90).gold())
+    page = console.get(address).text
+    assert "Outdated" in page.partition("do not fit the live gold")[2].partition("</p>")[0]
+    assert "No entry stands in the table" in page

@@ -11,7 +11,7 @@ from leaderboard.domain.gold import upgrades
 from leaderboard.domain.locks import locked
 from leaderboard.domain.organising import schedule
 from leaderboard.domain.results import standings
-from leaderboard.models import Benchmark, Job, Run, Standing, Submission, Team, User
+from leaderboard.models import Benchmark, Job, Run, Score, Standing, Submission, Team, User
 from scoring.errors import Refusal, counted
 
 REVEAL_WAIT = timedelta(seconds=1)
@@ -80,6 +80,18 @@ def under_review(benchmark: Benchmark) -> QuerySet[Submission]:
     """Hidden ones. The reveal settles the finals for good, and picks none of these by default."""
     hidden = _candidates(benchmark).filter(sanction=Submission.Sanction.HIDDEN)
     return hidden.select_related("team").order_by("created_at")
+
+
+def with_misfits(benchmark: Benchmark) -> QuerySet[Submission]:
+    """Those that a change of gold has taken off some tables, and so may not be picked."""
+    misfits = Score.objects.misfits().filter(disclosure.ON_LIVE_TEST_SET).values("run__submission")
+    listed = benchmark.submissions.filter(disclosure.listed(), pk__in=misfits)
+    return listed.select_related("team").order_by("created_at")
+
+
+def picks_by_date_alone(benchmark: Benchmark) -> bool:
+    """Whether there are entries, and none stands in the table that picks finals."""
+    return _candidates(benchmark).exists() and not _places(benchmark)
 
 
 def teams_left_out(benchmark: Benchmark) -> QuerySet[Team]:

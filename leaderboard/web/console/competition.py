@@ -42,6 +42,8 @@ def competition(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
         reveal=reveal,
         hidden=finals.under_review(benchmark),
         suspects=moderation.flagged(benchmark).select_related("team").order_by("created_at"),
+        misfits=finals.with_misfits(benchmark),
+        by_date=finals.picks_by_date_alone(benchmark),
         left_out=finals.teams_left_out(benchmark),
         final_tables=tables,
         unshared=benchmark.tracks.exclude(test_set__private_share__gt=0).count(),
