@@ -11,9 +11,11 @@ from django.db import Error, connection
 
 from leaderboard.cli import asking, pack_beside
 from leaderboard.cli.progress import progress_bar
+from leaderboard.domain import disclosure
 from leaderboard.domain.gold import packs, preview, switching, test_sets
+from leaderboard.domain.results.notation import score_text
 from leaderboard.jobs import runner
-from leaderboard.models import Run, TestSet
+from leaderboard.models import Run, Score, TestSet
 from scoring.errors import Refusal, counted, shown
 
 MISFITS_LISTED = 10
@@ -25,8 +27,16 @@ def take_live(test_set: TestSet, file: Path) -> None:
     if replaced := test_sets.replace_lost_files(test_set):
         click.echo(f"The storage had lost {counted(replaced, 'file')} of this gold, now put back.")
     if twin := test_sets.live_twin(test_set):
+        others = twin.live_tracks.exclude(pk__in=test_set.tracks.all()).count()
         test_sets.discard(by=None, test_set=test_set)
         click.echo(f"{twin.benchmark}: this file is live already, as {twin}. No table changed.")
+        if others:
+            click.echo(
+                f"It stays live on {counted(others, 'other track')} too. To close a language that "
+                "has no runs, remove it from the definition, in the console."
+            )
+        if gap := pack_beside.gap_warning(file, twin):
+            click.echo(f"Warning: {gap}", err=True)
         _record_pack(twin, file)
         _warn_of_recipe(twin)
         return
@@ -34,7 +44,9 @@ def take_live(test_set: TestSet, file: Path) -> None:
     if _preview(test_set, file) and _is_declined(test_set):
         test_sets.discard(by=None, test_set=test_set)
         raise Refusal("The tables did not switch, since you declined. Nothing changed.")
+    before = _live_scores(test_set)
     _switch(test_set)
+    _tell_of_largest_move(test_set, before, _live_scores(test_set))
     _list_misfits(test_set)
     tracks = counted(test_set.live_tracks.count(), "track")
     click.echo(f"{test_set.benchmark}: {test_set} is live on {tracks}.")
@@ -103,6 +115,29 @@ def _switch(test_set: TestSet) -> None:
                 "them in the console's queue, and it will go live by itself."
             )
         raise Refusal(f"The tables did not switch to {test_set}, because {cause}")
+
+
+def _live_scores(test_set: TestSet) -> dict[int, float]:
+    """By run, the primary metric on the public share of its tracks."""
+    key = test_set.benchmark.definition.primary.key
+    scores = Score.objects.filter(
+        disclosure.ON_LIVE_TEST_SET, private=False, run__track__in=test_set.tracks.all()
+    )
+    pairs = scores.values_list("run", "metrics").iterator()
+    return {run: metrics[key] for run, metrics in pairs if metrics.get(key) is not None}
+
+
+def _tell_of_largest_move(
+    test_set: TestSet, before: dict[int, float], after: dict[int, float]
+) -> None:
+    """The wrong gold may fit every run, and show in the scores alone."""
+    moves = {run: abs(after[run] - before[run]) for run in before.keys() & after.keys()}
+    if moves:
+        run = Run.objects.get(pk=max(moves, key=moves.__getitem__))
+        old, new = (score_text(disclosure.rounded(each[run.pk])) for each in (before, after))
+        title = test_set.benchmark.definition.primary.title
+        moved = f"{title} moved most for {shown(run.submission)} ({run}): from {old} to {new}."
+        click.echo(moved if old != new else f"No run's {title} has moved.")
 
 
 def _list_misfits(test_set: TestSet) -> None:

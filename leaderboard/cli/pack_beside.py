@@ -24,7 +24,7 @@ def gap_warning(gold: Path, test_set: TestSet) -> str:
     if manifest and (lacking := set(served) - set(manifest.tracks)):
         return (
             f"The input pack has no inputs for {len(lacking)} of this gold's tracks. They take "
-            "uploads all the same, unless --language or --setting leaves them out."
+            "uploads all the same, unless --language or --setting keeps them from having gold."
         )
     return ""
 

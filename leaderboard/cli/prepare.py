@@ -38,6 +38,7 @@ def _report(prepared: Prepared, out: Path) -> None:
         return
     click.echo(f"Gold: {prepared.gold}. Keep it private. To make it a site's test set:")
     words = ["polyboard", "import-gold", manifest.benchmark, str(prepared.gold)]
+    words += [word for code in prepared.only_languages for word in ("--language", code)]
     click.echo(f"  {shlex.join(words)}\nAdd --labels public if anyone can get the source's labels.")
 
 

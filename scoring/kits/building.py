@@ -26,6 +26,7 @@ class Prepared:
     manifest: Manifest
     gold: Path | None  # None if the source has no test labels.
     notes: list[str]
+    only_languages: list[str]  # Empty if it has all of the benchmark's
 
 
 def prepare(kit: Kit, out: Path, options: Mapping[str, Any], progress: Progress) -> Prepared:
@@ -42,7 +43,9 @@ def prepare(kit: Kit, out: Path, options: Mapping[str, Any], progress: Progress)
         gold = next((folder / layout.PRIVATE).glob("*"), None)
         if gold:
             draft.notes += load_gold(definition.task, gold, progress=progress("Checking")).flaws()
-    return Prepared(manifest, gold and out / layout.PRIVATE / gold.name, draft.notes)
+    codes = list(dict.fromkeys(language for _, language in manifest.tracks))
+    only = codes if len(codes) < len(definition.languages) else []
+    return Prepared(manifest, gold and out / layout.PRIVATE / gold.name, draft.notes, only)
 
 
 def run_baseline(

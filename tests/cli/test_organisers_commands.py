@@ -17,9 +17,9 @@ from tests.support.organising import PAIRS, REVERSED, logged, ranked, submit_pai
 
 @pytest.fixture
 def polyboard(db, tmp_path):
-    def run(*arguments, file, typed=None):
-        (tmp_path / "file.txt").write_bytes(file)
-        words = [str(tmp_path / "file.txt") if word == "FILE" else word for word in arguments]
+    def run(*arguments, file, typed=None, name="file.txt"):
+        (tmp_path / name).write_bytes(file)
+        words = [str(tmp_path / name) if word == "FILE" else word for word in arguments]
         return CliRunner().invoke(main, words, typed, catch_exceptions=False)
 
     return run
@@ -40,8 +40,9 @@ def test_it_previews_warns_and_serves_the_chosen_tracks(polyboard):
 def test_a_correction_is_rescored_and_switched_to_once(polyboard, similarity, participant):
     submit_pairs(participant, similarity, "Entry", 2)
     before = ranked(similarity)["Entry"]
-    assert polyboard("import-gold", PAIRS, "FILE", file=REVERSED.gold()).exit_code == 0
-    assert ranked(similarity) == {"Entry": -before}
+    done = polyboard("import-gold", PAIRS, "FILE", file=REVERSED.gold())
+    assert (done.exit_code, ranked(similarity)) == (0, {"Entry": -before})
+    assert f"Entry (heb, seed 1): from {before:.4f} to {-before:.4f}." in done.stdout
     again = polyboard("import-gold", PAIRS, "FILE", file=REVERSED.gold())
     assert (again.exit_code, TestSet.objects.count()) == (0, 2)
     assert "live already, as version 2" in again.stdout
@@ -172,3 +173,12 @@ def test_a_forgotten_language_is_named_before_it_replaces_anothers_gold(polyboar
     assert "Replaces" in done.stdout
     corrected = polyboard("import-gold", "xmind", "FILE", file=b"1 [0,1]\n2 [0,1]\n")
     assert "takes the place" not in corrected.stderr
+
+
+def test_so_is_one_that_the_files_name_gives_away(polyboard):
+    command, gold = ["import-gold", "xmind", "FILE"], {"file": RANKING.gold(), "name": "p_fin.txt"}
+    assert "named for fin, but it serves other" in polyboard(*command, **gold).stderr
+    again = polyboard(*command, "--language", "fin", **gold)
+    assert "stays live on 53 other tracks" in again.stdout
+    gold["file"] = b"1 [0,1]\n2 [1,0]\n"
+    assert "named for" not in polyboard(*command, "--language", "fin", **gold).stderr

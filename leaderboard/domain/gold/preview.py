@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from leaderboard.domain.gold.test_sets import live, live_twin, replaced_by, stage_of, staged_rivals
 from leaderboard.models import TestSet
+from scoring.benchmarks.paths import languages_named
 from scoring.errors import counted, listing
 from scoring.gold import SPLIT_CAPTION
 
@@ -47,6 +48,7 @@ def cautions(test_set: TestSet) -> list[str]:
         test_set, other
     ):
         found.append(f"It also takes the place of {other}, which serves only {coverage(other)}.")
+    found += _cautions_on_name(test_set)
     for other in staged_rivals(test_set):
         found.append(f"A switch to {other} is under way. Going on with this one calls it off.")
     for other in replaced:
@@ -59,6 +61,16 @@ def cautions(test_set: TestSet) -> list[str]:
             "over any of them."
         )
     return found
+
+
+def _cautions_on_name(test_set: TestSet) -> list[str]:
+    named = languages_named(test_set.benchmark.definition, test_set.file_name)
+    if not named or not test_set.tracks.exclude(language__in=named).exists():
+        return []
+    return [
+        f"Its file is named for {', '.join(sorted(named))}, but it serves other languages. Where "
+        "gold differs by language, import each file for its own."
+    ]
 
 
 def _widens(test_set: TestSet, other: TestSet) -> bool:

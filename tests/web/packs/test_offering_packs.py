@@ -1,4 +1,6 @@
 import json
+import re
+import shlex
 from datetime import timedelta
 
 import pytest
@@ -235,3 +237,8 @@ def test_tracks_that_the_pack_has_no_inputs_for_are_counted(db, tmp_path):
     assert (
         "no inputs for 48 of this gold's tracks" in polyboard("import-gold", "xmind", gold).output
     )
+
+
+def test_the_command_that_prepare_prints_serves_the_packs_tracks_alone(db, tmp_path):
+    [command] = re.findall("polyboard (import-gold .*)", prepare_xmind(tmp_path).result.stdout)
+    assert "is live on 9 tracks" in polyboard(*shlex.split(command)).output
