@@ -1,5 +1,6 @@
 """The page that compares two submissions."""
 
+from collections import Counter
 from typing import Any
 from uuid import UUID
 
@@ -84,15 +85,17 @@ def _side(request: HttpRequest, benchmark: Benchmark, name: str) -> Submission |
     return submission
 
 
-def _choices(request: HttpRequest, benchmark: Benchmark) -> list[tuple[Submission, str]]:
-    """Each entry that the viewer may compare, with its team as the tables give it."""
+def _choices(request: HttpRequest, benchmark: Benchmark) -> list[tuple[Submission, str, bool]]:
+    """Each entry that the viewer may compare, its team as shown, and whether it has a namesake."""
     visible = disclosure.visible_submissions(request.user).filter(benchmark=benchmark)
     entries = highlights.ranked(visible.select_related(None).defer("description", "errors"))
     private = Submission.Visibility.PRIVATE
-    return [
+    listed = [
         (each, "private" if each.visibility == private else disclosure.credit(each).team)
-        for each in sorted(entries, key=lambda each: each.name.casefold())
+        for each in sorted(entries, key=lambda each: (each.name.casefold(), each.created_at))
     ]
+    counts = Counter((each.name, team) for each, team in listed)
+    return [(each, team, counts[each.name, team] > 1) for each, team in listed]
 
 
 def _forest(result: Comparison, language: str) -> dict[str, Any]:

@@ -90,6 +90,8 @@ def test_a_closed_benchmark_gives_no_steps_to_upload(client, similarity):
     close(similarity)
     page = client.get(similarity.get_absolute_url()).text
     assert ("polyboard submit" in page, "still <a" in page) == (False, True)
+    for address in ("/", f"/benchmarks/{PAIRS}/default/heb/", f"/compare/{PAIRS}/"):
+        assert "Submit predictions" not in client.get(address).text
 
 
 def test_a_close_that_is_moved_back_names_the_entries_that_came_after_it(

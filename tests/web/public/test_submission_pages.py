@@ -1,11 +1,15 @@
+import re
+from datetime import timedelta
+
 import numpy as np
 import pytest
+from django.db.models import F
 
 from leaderboard.domain.locks import mark_changed
 from leaderboard.domain.people import teams
 from leaderboard.domain.results import comparisons, evidence
 from leaderboard.domain.results.rankings import Estimate
-from leaderboard.models import Score
+from leaderboard.models import Score, Submission
 from leaderboard.web.public.charts import Axis
 from scoring import uncertainty
 from tests.support.boards import enter, text, tracks
@@ -171,3 +175,10 @@ def test_a_difference_too_small_to_publish_does_not_show_in_the_p_value(client, 
     scores.update(metrics={"auc": 0.60001})
     mark_changed(board.pk)
     assert client.get(versus(a, b)).text == identical.text
+
+
+def test_namesakes_can_be_told_apart_in_the_lists(client, board):
+    entries = [enter(board, "Twin", [score], team="North") for score in (0.6, 0.7)]
+    Submission.objects.filter(pk=entries[0].pk).update(created_at=F("created_at") - timedelta(0, 9))
+    labels = re.findall(r"<option[^>]*>([^<]*Twin[^<]*)", client.get("/compare/xmind/").text)
+    assert len(set(labels)) == 2
