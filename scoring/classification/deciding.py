@@ -17,10 +17,9 @@ def decide(values: Floats, rows: Rows, classes: Classes, threshold: float | None
         positive = values == 1
     elif threshold is None:
         first = fractions[np.argmin(rows.sources[fractions])]
-        usual = "0 for logits, as these may be" if values.min() < 0 else "0.5"
         raise Refusal(
             f"{rows.at(rows.sources[first])}: {values[first]:g} is a probability or a score, not a "
-            f"label. Declare the threshold from which an item is positive, such as {usual}.",
+            f"label. Declare the threshold from which an item is positive{_advice(values)}.",
             question="threshold",
         )
     else:
@@ -33,13 +32,28 @@ def decide(values: Floats, rows: Rows, classes: Classes, threshold: float | None
     return Predictions({"positive": positive}, tuple(rows.warnings), signature)
 
 
+def _advice(values: Floats) -> str:
+    """The end of a sentence, with a usual threshold that suits the range of these values."""
+    low, high = values.min(), values.max()
+    if low >= 0 and high <= 1:
+        return ", such as 0.5"
+    usual = ""
+    if high <= 0:
+        usual = ", such as -0.693 for log-probabilities"
+    elif low < 0:
+        usual = ", such as 0 for logits"
+    elif 50 < high <= 100:
+        usual = ", such as 50 for percentages"
+    return f"{usual}. The values run from {low:g} to {high:g}"
+
+
 def _check_threshold(values: Floats, rows: Rows, threshold: float) -> None:
     if values.min() < 0 or values.max() > 1:
         rows.warnings.append(
             f"The values run from {values.min():g} to {values.max():g}, so they are not "
             f"probabilities. The threshold {threshold:g} was applied to them as they are."
             + " For logits, 0 is what 0.5 is for probabilities."
-            * bool(values.min() < 0 and threshold)
+            * bool(values.min() < 0 < values.max() and threshold)
         )
     elif not 0 <= threshold <= 1:
         raise Refusal(

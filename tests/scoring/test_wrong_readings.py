@@ -1,5 +1,7 @@
 """A reading that the values contradict is told by the check, before it costs quota."""
 
+import math
+
 import numpy as np
 import pytest
 
@@ -108,3 +110,16 @@ def test_a_threshold_that_labels_leave_unused_is_named(scored, sentences):
     file = lines("{},{}", SAID, CHANCES, header="prediction,probability")
     assert "threshold was not used" in scored(sentences, file, threshold=0.3).warnings[0]
     assert not scored(sentences, file).warnings
+
+
+@pytest.mark.parametrize(
+    ("scale", "advice"),
+    [
+        (lambda p: 100 * p + 0.01, "such as 50 for percentages. The values run"),
+        (lambda p: math.log(p + 1e-9) - 1e-6, "such as -0.693 for log-probabilities"),
+        (lambda p: 5 * p + 0.01, "is positive. The values run from"),
+    ],
+)
+def test_the_advised_threshold_suits_the_values(scored, sentences, scale, advice):
+    with pytest.raises(Refusal, match=advice):
+        scored(sentences, lines("{}", map(scale, CHANCES)))
