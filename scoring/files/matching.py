@@ -14,7 +14,7 @@ from scoring.kinds import Labels
 # How the file introduces its ids: as ids, as an index of rows, or under no header at all.
 IdRole = Literal["id", "index", "unnamed"]
 
-EMPTY_ID = "the id is empty. Give every row its id."
+EMPTY_ID = "the id is empty. Give every row its id, in a cell that is not merged with another."
 
 
 @dataclass

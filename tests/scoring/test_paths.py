@@ -47,6 +47,8 @@ ZM, ZB, FM, FB = (setting.slug for setting in XMIND.settings)
         ("zs_bi/kiswahili_seed2.txt", (ZB, "swh", 2)),
         ("zs_bi/jp/seed2.txt", (ZB, "jpn", 2)),
         ("zs_bi/cn/seed2.txt", (ZB, "cmn", 2)),
+        ("zs_bi/swh/42seed.txt", (ZB, "swh", 42)),
+        ("zs_bi/swh/3seeds_mean.txt", (ZB, "swh", 1)),
         ("eng-swa/zs_mono/2.txt", (ZM, "swh", 2)),
         ("train_eng/zs_mono/eng/2.txt", (ZM, "eng", 2)),
         ("naml_eng/zs_mono/seed2/test_output.txt", (ZM, "eng", 2)),
