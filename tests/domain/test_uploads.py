@@ -281,3 +281,10 @@ def test_a_later_request_of_one_upload_clears_a_rejection_only_with_its_file(ran
         "rejected"
         not in add(participant, submission, {"zs_mono/swh/seed3.txt": GOOD}, more=True).counts
     )
+
+
+def test_a_file_that_was_not_taken_stays_named_while_another_is_mended(ranking, participant):
+    entry = submit(participant, ranking, {SWH: CUT_SHORT, "zs_mono/Finish/seed1.txt": GOOD})
+    [error] = add(participant, entry, {"swh_zs_mono_1.txt": GOOD}).not_taken
+    assert error.startswith("zs_mono/Finish/seed1.txt fits no track")
+    assert add(participant, entry, {FIN: GOOD}).not_taken == []

@@ -174,6 +174,7 @@ def _record(
     seedless = [
         run for run, each in zip(wanted, placements, strict=True) if not each.is_seed_stated
     ]
+    keeps_errors = submission.more_announced_at or _only_mends(submission, wanted)
     new, clashes = _make_room(submission, wanted, seedless)
     # Within a batch, the others' request succeeds too, and this is told with their results.
     if len(clashes) == len(wanted) and not delivery.more:
@@ -183,11 +184,17 @@ def _record(
     if new:
         quotas.enforce_waiting_bytes(submission.team)
 
-    earlier_errors = submission.errors if submission.more_announced_at else []
+    earlier_errors = submission.errors if keeps_errors else []
     submission.errors = list(dict.fromkeys([*earlier_errors, *errors, *clashes]))
     submission.more_announced_at = delivery.arrived_at if delivery.more else None
     submission.save(update_fields=["errors", "more_announced_at"])
     enqueue(by, submission, [run for run in new if run.status == Run.Status.QUEUED])
+
+
+def _only_mends(submission: Submission, wanted: list[Run]) -> bool:
+    """Whether these are loose files for rejected cells, and so none that was not taken before."""
+    rejected = set(submission.runs.filter(status=Run.Status.REJECTED).values_list("track", "seed"))
+    return all("/" not in run.path and (run.track_id, run.seed) in rejected for run in wanted)
 
 
 def _run(
