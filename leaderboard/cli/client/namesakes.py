@@ -1,33 +1,28 @@
-"""Before a new submission starts: the sender's others of the same name."""
+"""Before a new submission starts: the sender's others of the same name, or the same files."""
 
 import click
 
 from leaderboard.cli.client.api import Api
 from leaderboard.cli.client.results import UNSCORED, Json
-from scoring.errors import Refusal
+from scoring.errors import Refusal, shown
 
 
 def repeated(api: Api, fields: Json, crcs: dict[str, int | None]) -> str | None:
     """The id of one that these files, by cell, repeat or complete. Otherwise tell of the others."""
     query = {"benchmark": fields["benchmark"], "page_size": 1000}
-    found = [
-        each
-        for each in api.call("GET", "submissions/", params=query)["results"]
-        if each["name"].casefold() == fields["name"].strip().casefold()
-    ]
+    own = api.call("GET", "submissions/", params=query)["results"]
+    found = [each for each in own if each["name"].casefold() == fields["name"].strip().casefold()]
     entries: list[str] = [x["id"] for x in found if not (x["check_only"] or x["withdrawn"])]
     may_repeat = crcs and not fields["check_only"]
     earlier = [api.call("GET", f"submissions/{entry}/") for entry in entries if may_repeat]
     for submission in earlier:
         if _goes_on(submission, fields, crcs):
             return str(submission["id"])
-    # A public twin of an anonymous entry would show whose that is.
-    unseen = next((each for each in found if each["visibility"] != "public"), None)
-    if unseen and "visibility" not in fields:
+    if "visibility" not in fields and (unseen := _unseen_twin(api, own, fields["name"], crcs)):
         going_on = f"To go on with it, give --add-to {unseen['id']}. " * (not unseen["withdrawn"])
         raise Refusal(
-            f"Your {'check' if unseen['check_only'] else 'submission'} of this name is "
-            f"{unseen['visibility']}, and these files would start a public one. "
+            f"Your {'check' if unseen['check_only'] else 'submission'} {shown(unseen['name'])} is "
+            f"{unseen['visibility']}, and these files would start a public twin of it. "
             f"{going_on}For a new one, give --visibility."
         )
     if earlier:
@@ -37,6 +32,24 @@ def repeated(api: Api, fields: Json, crcs: dict[str, int | None]) -> str | None:
         has_room = not taken.issuperset(crcs)
         click.echo(f"This starts another submission of this name.{instead * has_room}", err=True)
     return None
+
+
+def _unseen_twin(api: Api, own: list[Json], name: str, crcs: dict[str, int | None]) -> Json | None:
+    """One that is not public and has much this name, or is anonymous and has one of the files."""
+    unseen = [each for each in own if each["visibility"] != "public"]
+    for each in unseen:
+        if _letters(each["name"]) == _letters(name):
+            return each
+    for each in unseen:
+        if each["visibility"] == "anonymous":
+            runs = api.call("GET", f"submissions/{each['id']}/")["runs"]
+            if {run["crc32"] for run in runs} & set(crcs.values()) - {None}:
+                return each
+    return None
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold())) or name
 
 
 def _goes_on(submission: Json, fields: Json, crcs: dict[str, int | None]) -> bool:

@@ -1,17 +1,12 @@
 """A submission's runs as one viewer may see them."""
 
-from collections import Counter, defaultdict
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from leaderboard.domain import disclosure, queue
-from leaderboard.domain.entries import statuses
+from leaderboard.domain.entries import doubts, statuses
 from leaderboard.models import Run, Score, Submission
 from scoring.benchmarks import cell_key, track_name
-from scoring.benchmarks.paths import names_seed
-from scoring.benchmarks.paths.pooling import pooling_doubts
-from scoring.benchmarks.seeds import DEFAULT_SEED
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +45,7 @@ def run_reports(submission: Submission, runs: list[Run], insider: bool) -> list[
     waiting = insider and any(run.status == Run.Status.QUEUED for run in runs)
     places = queue.places() if waiting else {}
     outdated = statuses.outdated_runs([submission])
-    doubts = _doubts(submission, runs) if insider else {}
+    warnings = doubts.about(submission, runs) if insider else {}
     first_seeds: dict[tuple[int, str], int] = {}
     reports = []
     for run in runs:
@@ -60,7 +55,7 @@ def run_reports(submission: Submission, runs: list[Run], insider: bool) -> list[
             first_seed = run.seed
             if score and score.metrics:
                 first_seed = first_seeds.setdefault((run.track_id, score.fingerprint), run.seed)
-            details = _insider_details(run, score, first_seed, doubts[run.pk])
+            details = _insider_details(run, score, first_seed, warnings[run.pk])
             details["place"] = places.get(run.pk)
         reports.append(
             RunReport(
@@ -79,47 +74,6 @@ def run_reports(submission: Submission, runs: list[Run], insider: bool) -> list[
     return reports
 
 
-def _doubts(submission: Submission, runs: list[Run]) -> dict[int, list[str]]:
-    """Warnings about a run that only the others give rise to."""
-    odd = _oddly_seedless(submission, runs)
-    copies = Counter(run.crc32 for run in runs if run.status == Run.Status.VALID)
-    doubts: dict[int, list[str]] = {run.pk: [] for run in runs}
-    counting = [run for run in runs if run.status != Run.Status.REJECTED]
-    pooled = _pooling_doubts(submission, counting)
-    for run in counting:
-        doubts[run.pk] += pooled[run.track_id]
-        if run.pk in odd:
-            doubts[run.pk].append(
-                f"{run.path} names no seed, unlike another file of its track, and counts as seed "
-                f"{run.seed}. See that it holds predictions, and not the labels or an earlier try."
-            )
-        if run.status == Run.Status.VALID and copies[run.crc32] > 1:
-            doubts[run.pk].append(
-                "The same file stands in another cell of this check, and each would be scored. "
-                "If one is misplaced, start a new check: a file cannot be taken out."
-            )
-    return doubts
-
-
-def _pooling_doubts(submission: Submission, runs: list[Run]) -> dict[int, list[str]]:
-    paths: dict[int, dict[int, str]] = defaultdict(dict)
-    for run in runs:
-        paths[run.track_id][run.seed] = run.path
-    definition = submission.benchmark.definition
-    return {track: pooling_doubts(definition, own) for track, own in paths.items()}
-
-
-def _oddly_seedless(submission: Submission, runs: list[Run]) -> set[int]:
-    """Runs whose paths name no seed, though others on their track do: they may be strays."""
-    named = partial(names_seed, submission.benchmark.definition)
-    seedless = [run for run in runs if run.seed == DEFAULT_SEED and not named(run.path)]
-    return {
-        run.pk
-        for run in seedless
-        if any(other.track_id == run.track_id and named(other.path) for other in runs)
-    }
-
-
 def _scores_by_run(submission: Submission, *, private: bool) -> dict[int, Score]:
     scores = disclosure.visible_scores(submission, private=private).defer("deviations")
     return {score.run_id: score for score in scores.select_related("run", "test_set")}
@@ -132,7 +86,7 @@ def _published(submission: Submission, score: Score | None) -> dict[str, float |
 
 
 def _insider_details(
-    run: Run, score: Score | None, first_seed: int, doubts: list[str]
+    run: Run, score: Score | None, first_seed: int, in_context: list[str]
 ) -> dict[str, Any]:
     errors, warnings = list(run.errors), [*run.warnings, *(score.hints if score else ())]
     if score and score.errors:
@@ -141,7 +95,7 @@ def _insider_details(
             "Start a new submission with predictions for that version.",
             *score.errors,
         ]
-    warnings += doubts
+    warnings += in_context
     if first_seed != run.seed:
         warnings.append(f"These are the same predictions as seed {first_seed}, so they count once.")
     return {

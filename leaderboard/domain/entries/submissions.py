@@ -72,19 +72,23 @@ def latest_by_name(user: User, benchmark: Benchmark) -> list[Submission]:
     return list({each.name.casefold(): each for each in standing}.values())
 
 
-def require_no_unmasking(submission: Submission) -> None:
-    """A team's public submission would show whose its anonymous one of the same name is."""
+def counterparts(submission: Submission) -> QuerySet[Submission]:
+    """For a public one, its team's anonymous entries in any benchmark, and the other way round."""
     kinds = {Submission.Visibility.PUBLIC.value, Submission.Visibility.ANONYMOUS.value}
     if submission.visibility not in kinds or submission.withdrawn_at:
-        return
-    [other] = kinds - {submission.visibility}
-    entries = Submission.objects.entries().exclude(pk=submission.pk)  # In any benchmark
-    for twin in entries.filter(team=submission.team_id, visibility=other, withdrawn_at=None):
+        return Submission.objects.none()
+    entries = Submission.objects.entries().filter(team=submission.team_id, withdrawn_at=None)
+    return entries.filter(visibility__in=kinds - {submission.visibility})
+
+
+def require_no_unmasking(submission: Submission) -> None:
+    """A team's public submission would show whose its anonymous one of the same name is."""
+    for twin in counterparts(submission):
         if twin.name.casefold() == submission.name.casefold():
             raise Refusal(
-                f"Your team's submission {twin.name} in {twin.benchmark} is {other}. A public and "
-                "an anonymous one of the same name would show whose both are, so give one of them "
-                "another name."
+                f"Your team's submission {twin.name} in {twin.benchmark} is {twin.visibility}. "
+                "A public and an anonymous one of the same name would show whose both are, so give "
+                "one of them another name."
             )
 
 

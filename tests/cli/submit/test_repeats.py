@@ -91,7 +91,7 @@ def test_a_renamed_entry_is_found_by_either_name_and_keeps_the_new(site, submit,
 def test_a_private_check_is_not_followed_by_a_public_entry(site, submit, tmp_path):
     command = [write(tmp_path, {SWH: GOOD}), "--name", "Shy", "--token", site.add_user("shy")[1]]
     submit(*command, "--check", "--visibility", "private")
-    assert "Your check of this name is private" in submit(*command).stderr
+    assert "Your check Shy is private" in submit(*command).stderr
 
 
 @pytest.mark.slow
@@ -126,3 +126,15 @@ def test_files_are_known_again_however_they_are_packed(site, submit, tmp_path):
     sent = [json.loads(submit(tmp_path / x, *common).stdout) for x in ("a.zip", "b.zip", "loose")]
     assert len({each["id"] for each in sent}) == 1
     assert (sent[-1]["counts"], sent[-1]["errors"]) == ({"scored": 2}, [])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("visibility", "slip"), [("anonymous", "Other"), ("private", "Draft-v1")])
+def test_a_slip_in_the_name_publishes_nothing(site, submit, tmp_path, visibility, slip):
+    command = [write(tmp_path, {SWH: GOOD}), "--token", site.add_user(f"{visibility}-slip")[1]]
+    submit(*command, "--name", "Draft v1", "--visibility", visibility)
+    stopped = submit(*command, "--name", slip)
+    assert (stopped.exit_code, f"Draft v1 is {visibility}" in stopped.stderr) == (1, True)
+    meant = submit(*command, "--name", slip, "--visibility", "public")
+    assert meant.exit_code == 0
+    assert ("can show whose" in meant.output) == (visibility == "anonymous")

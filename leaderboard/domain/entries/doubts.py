@@ -1,0 +1,64 @@
+"""Warnings about a run that only other runs give rise to."""
+
+from collections import Counter, defaultdict
+from functools import partial
+
+from leaderboard.domain.entries import submissions
+from leaderboard.models import Run, Submission
+from scoring.benchmarks.paths import names_seed
+from scoring.benchmarks.paths.pooling import pooling_doubts
+from scoring.benchmarks.seeds import DEFAULT_SEED
+
+
+def about(submission: Submission, runs: list[Run]) -> dict[int, list[str]]:
+    odd = _oddly_seedless(submission, runs)
+    copies = Counter(run.crc32 for run in runs if run.status == Run.Status.VALID)
+    doubts: dict[int, list[str]] = {run.pk: [] for run in runs}
+    counting = [run for run in runs if run.status != Run.Status.REJECTED]
+    pooled = _pooling_doubts(submission, counting)
+    twins = _twins(submission)
+    for run in counting:
+        if twin := twins.get(run.crc32):
+            doubts[run.pk].append(
+                f"The same file stands in your team's {twin.visibility} submission {twin.name}. "
+                "Their equal scores can show whose the anonymous one is."
+            )
+        doubts[run.pk] += pooled[run.track_id]
+        if run.pk in odd:
+            doubts[run.pk].append(
+                f"{run.path} names no seed, unlike another file of its track, and counts as seed "
+                f"{run.seed}. See that it holds predictions, and not the labels or an earlier try."
+            )
+        if run.status == Run.Status.VALID and copies[run.crc32] > 1:
+            doubts[run.pk].append(
+                "The same file stands in another cell of this check, and each would be scored. "
+                "If one is misplaced, start a new check: a file cannot be taken out."
+            )
+    return doubts
+
+
+def _pooling_doubts(submission: Submission, runs: list[Run]) -> dict[int, list[str]]:
+    paths: dict[int, dict[int, str]] = defaultdict(dict)
+    for run in runs:
+        paths[run.track_id][run.seed] = run.path
+    definition = submission.benchmark.definition
+    return {track: pooling_doubts(definition, own) for track, own in paths.items()}
+
+
+def _oddly_seedless(submission: Submission, runs: list[Run]) -> set[int]:
+    """Runs whose paths name no seed, though others on their track do: they may be strays."""
+    named = partial(names_seed, submission.benchmark.definition)
+    seedless = [run for run in runs if run.seed == DEFAULT_SEED and not named(run.path)]
+    return {
+        run.pk
+        for run in seedless
+        if any(other.track_id == run.track_id and named(other.path) for other in runs)
+    }
+
+
+def _twins(submission: Submission) -> dict[int | None, Submission]:
+    """By their files' checksums, the entries that could unmask this one, or that it could."""
+    others = submissions.counterparts(submission).filter(benchmark=submission.benchmark_id)
+    by_id = {each.pk: each for each in others}
+    runs = Run.objects.filter(submission__in=list(by_id), status__in=Run.BINDING)
+    return {crc32: by_id[pk] for crc32, pk in runs.values_list("crc32", "submission")}
