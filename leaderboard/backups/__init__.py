@@ -3,7 +3,7 @@
 The archive is a zip:
 
     manifest.json         "format": 1, "release", "created_at", "migrations": [[app, name], ...],
-                          and optionally "site", which tells one site's backups from another's
+                          and optionally "site" and "database", which tell whose backup it is
     tables/<table>.jsonl  A line of column names, then a line of values for each row
     files/<stored name>   Gold, uploads, samples and packs
 

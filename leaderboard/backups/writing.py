@@ -70,6 +70,13 @@ def _replaceable(path: Path) -> set[str]:
             f"{path} is a backup of another site, so it was kept. "
             "Check POLYBOARD_DATA and DATABASE_URL, or choose another name."
         )
+    born = orphans.database_born().isoformat()
+    if manifest.get("database", born) != born and str(manifest.get("created_at")) > born:
+        raise Refusal(
+            f"{path} is a backup of another copy of this site, as after a move, and may hold what "
+            "this one lacks. It was kept. Check POLYBOARD_DATA and DATABASE_URL, or choose another "
+            "name."
+        )
     return names
 
 
@@ -137,6 +144,7 @@ def _manifest() -> dict[str, object]:
     return {
         "format": FORMAT,
         "site": _site(),
+        "database": orphans.database_born().isoformat(),
         "release": version("polyboard"),
         "created_at": timezone.now().isoformat(),
         "migrations": MigrationLoader(connection).graph.leaf_nodes(),

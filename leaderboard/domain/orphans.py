@@ -1,6 +1,6 @@
-"""Stored files that no row names, as when a process was killed between storing and committing."""
+"""Where storage and database disagree: files that no row names, and rows without their files."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.apps import apps
 from django.db import connection
@@ -8,6 +8,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from leaderboard import storage
+from leaderboard.models import TestSet
 
 GRACE = timedelta(days=1)  # Far longer than any request takes to commit
 
@@ -24,9 +25,21 @@ def named_files() -> set[str]:
     }
 
 
+def database_born() -> datetime:
+    """When its tables were made. A restored site's is that of the restore."""
+    born: datetime = MigrationRecorder(connection).migration_qs.earliest("applied").applied
+    return born
+
+
+def lacks_all_gold() -> bool:
+    """Whether there is gold and none of it is stored here, as with the wrong data folder."""
+    names = TestSet.objects.order_by("-pk").values_list("stored_name", flat=True)
+    return bool(names) and all(storage.size(name) is None for name in names)
+
+
 def clear() -> None:
     # Files older than this database may be another's: one that is yet to be restored, say.
-    born = MigrationRecorder(connection).migration_qs.earliest("applied").applied
+    born = database_born()
     for name in storage.names() - named_files():
         if storage.is_own(name) and born < storage.stored_at(name) < timezone.now() - GRACE:
             storage.discard(name)

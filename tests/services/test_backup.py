@@ -8,10 +8,12 @@ from zipfile import ZipFile
 
 import pytest
 from django.db import connection
+from django.utils import timezone
 
 from leaderboard import storage
 from leaderboard.backups import restoring, rows, writing
 from leaderboard.cli import welcome
+from leaderboard.domain import orphans
 from leaderboard.domain.entries import submissions
 from leaderboard.models import Benchmark, Submission, Upload
 from scoring.errors import Refusal
@@ -168,6 +170,17 @@ def test_the_backup_of_another_site_is_kept(ranking, tmp_path):
     Benchmark.objects.update(salt="Another site's")
 
     with pytest.raises(Refusal, match="is a backup of another site"):
+        writing.back_up(nightly)
+
+
+@committed
+def test_only_the_site_that_was_moved_to_replaces_the_others_backup(ranking, tmp_path, monkeypatch):
+    nightly = writing.back_up(tmp_path / "nightly.zip").path
+    restored_at = timezone.now()
+    with monkeypatch.context() as moved:
+        moved.setattr(orphans, "database_born", lambda: restored_at)
+        writing.back_up(nightly)
+    with pytest.raises(Refusal, match="another copy of this site"):
         writing.back_up(nightly)
 
 
