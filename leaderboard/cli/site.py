@@ -9,7 +9,6 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
 
-from leaderboard import storage
 from leaderboard.cli import outages
 from leaderboard.cli.migrating import is_created, migrate, migration_lock
 from leaderboard.environment import data_path
@@ -17,8 +16,8 @@ from leaderboard.storage import StorageUnavailable
 
 _ELSEWHERE = "If yours is elsewhere, set POLYBOARD_DATA to its folder, and any DATABASE_URL."
 _WITHOUT_FILES = (
-    "The storage has none of the gold that this database names. "
-    "Set the POLYBOARD_DATA or POLYBOARD_S3_BUCKET that the site's web server has. "
+    "The storage has none of the gold that this database names, so uploads are refused. "
+    "Set POLYBOARD_DATA or POLYBOARD_S3_BUCKET to where the site's files are. "
     "If the files are lost, restore a backup, or import the gold in the console."
 )
 
@@ -67,11 +66,10 @@ def _keep_folder_to_its_database() -> None:
 
 
 def _lacks_its_files() -> bool:
-    from leaderboard.models import TestSet
+    from leaderboard.domain import orphans
 
-    names = TestSet.objects.order_by("-pk").values_list("stored_name", flat=True)
     try:
-        return bool(names) and all(storage.size(name) is None for name in names)
+        return orphans.lacks_all_gold()
     except StorageUnavailable:  # That may pass, and stops no process
         return False
 

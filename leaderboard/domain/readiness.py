@@ -2,7 +2,6 @@
 
 import os
 import socket
-from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
@@ -11,6 +10,7 @@ from django.db.models import Min, QuerySet
 from django.utils import timezone
 
 from leaderboard import storage
+from leaderboard.domain import orphans
 from leaderboard.models import Benchmark, Heartbeat, Job
 from leaderboard.wakeup import wake_worker
 
@@ -54,11 +54,21 @@ def hold_up(*benchmarks: Benchmark) -> str:
 
 
 def database_works() -> bool:
-    return _passes(Benchmark.objects.exists, Error)
+    try:
+        Benchmark.objects.exists()
+    except Error:
+        return False
+    return True
 
 
 def storage_works() -> bool:
-    return _passes(storage.check, storage.StorageUnavailable)
+    try:
+        storage.check()
+        return not orphans.lacks_all_gold()
+    except storage.StorageUnavailable:
+        return False
+    except Error:  # The database's fault, which is told apart
+        return True
 
 
 def alive(role: str) -> QuerySet[Heartbeat]:
@@ -70,11 +80,3 @@ def record_heartbeat(role: str) -> None:
     if not Heartbeat.objects.filter(**own).update(seen_at=timezone.now()):
         Heartbeat.objects.filter(seen_at__lt=timezone.now() - SILENCE).delete()
         Heartbeat.objects.create(**own)
-
-
-def _passes(check: Callable[[], object], failure: type[Exception]) -> bool:
-    try:
-        check()
-    except failure:
-        return False
-    return True

@@ -4,7 +4,7 @@ import psycopg
 import pytest
 
 from tests.support.builders import SIMILARITY
-from tests.support.sites import Site
+from tests.support.sites import Site, wait_for
 
 pytestmark = pytest.mark.slow
 
@@ -35,6 +35,13 @@ def test_a_process_that_has_the_database_and_not_the_files_does_no_harm(tmp_path
         assert (done.returncode, "has none of the gold" in done.stderr) == (1, True)
         assert "Storage failed" not in done.stderr
     assert nightly.read_bytes() == whole
+    entry = {"benchmark": "mevaker-allocation", "name": "Astray"}
+    token, file = site.add_user("sender")[1], {"file": SIMILARITY.predictions(1)}
+    astray.spawn(*astray.command, "serve", "--no-worker", "--port", str(astray.port))
+    with astray, astray.client(token) as client:
+        wait_for(lambda: "Ctrl-C" in astray.log.read_text())
+        assert client.get("/readyz").json()["storage"] is False
+        assert client.post("/api/v1/submissions/", data=entry, files=file).status_code == 503
 
     Site(tmp_path / "restored", DATABASE_URL=postgres.new_database()).run("restore", nightly)
     for name, command in (("site", ["backup", nightly]), ("restored", gold)):

@@ -6,7 +6,7 @@ from datetime import datetime
 from django.utils import timezone
 
 from leaderboard import storage
-from leaderboard.domain import disclosure
+from leaderboard.domain import disclosure, orphans
 from leaderboard.domain.entries import deliveries, quotas, runs, submissions, verification
 from leaderboard.domain.entries.deliveries import Delivery, Incoming, Placement
 from leaderboard.domain.entries.submissions import Details
@@ -134,6 +134,8 @@ def _receive(
     errors = [error for problems in unplaced.values() for error in problems]
     if not placements:
         raise Refusal(*errors)
+    if orphans.lacks_all_gold():  # No worker would find what is stored here
+        raise storage.StorageUnavailable
     stored: dict[Incoming, storage.Stored] = {}
     try:
         for incoming in dict.fromkeys(each.candidate.incoming for each in placements):
