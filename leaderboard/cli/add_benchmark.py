@@ -47,6 +47,8 @@ def command(file: Path, names: tuple[str, ...]) -> None:
     runner.see_through(benchmark.jobs.filter(kind=Job.Kind.REBUILD))
     tracks = counted(len(definition.tracks), "track")
     click.echo(f"{'Updated' if known else 'Added'} {benchmark.slug}, with {tracks}.")
+    if names:
+        click.echo(f"It is organised by {', '.join(map(str, benchmark.organisers.all()))}.")
     if known and known.source != source:
         changed = benchmarks.changes(known, definition)
         click.echo(f"Changed: {changed}. The console's log keeps the earlier text.")

@@ -70,10 +70,10 @@ def _whereabouts(host: str, port: int) -> str:
     address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
     if settings.SITE_URL in ("", address):
         return f"Polyboard is at {address}/"
+    doubt = "" if settings.TRUSTED_PROXY else " Unset that if it is another site's."
     return (
         f"Polyboard listens on {address}/\n"
-        f"Its links lead to {settings.SITE_URL}/, from POLYBOARD_URL. Unset that if it is meant "
-        "for another site."
+        f"Its links lead to {settings.SITE_URL}/, from POLYBOARD_URL.{doubt}"
     )
 
 

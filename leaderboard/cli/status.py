@@ -28,4 +28,7 @@ def command(role: str | None) -> None:
     click.echo(json.dumps(report, indent=2))
     if not report["ready"]:
         require_site()
-        raise click.ClickException("The site is not ready.")
+        parts = ("database", "storage", "broker", "workers", "beat")
+        lacking = ", ".join(part for part in parts if report[part] == 0)
+        cause = f"Check its {lacking}" if lacking else "Runs have waited too long"
+        raise click.ClickException(f"The site is not ready. {cause}.")
