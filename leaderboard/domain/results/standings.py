@@ -142,9 +142,10 @@ def _replacing(benchmark: Benchmark, tables: list[Table], new: list[Standing]) -
     for standing in new:
         if standing.submission_id in listed:
             rivals[standing.table_id].append(_Rival.of(standing))
-    for table in tables:
+    moved = [table for table in tables if rivals[table.pk] or table.rank_ranges]
+    for table in moved:
         table.rank_ranges = _rank_ranges(rivals[table.pk])
-    return Plan(benchmark, Standing.objects.filter(table__in=tables), new, tables)
+    return Plan(benchmark, Standing.objects.filter(table__in=tables), new, moved)
 
 
 def _compute(
