@@ -11,7 +11,6 @@ import pytest
 from django.core.files.base import ContentFile
 from django.db import connection, transaction
 from django.test import Client
-from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver
 
 from leaderboard import storage
@@ -137,13 +136,19 @@ class World:
 
     def ask(self, client, method, address):
         cookies = deepcopy(client.cookies)
-        with transaction.atomic(), CaptureQueriesContext(connection) as queries:
+        queries = []
+
+        def note(execute, sql, *rest):
+            queries.append(sql)
+            return execute(sql, *rest)
+
+        with transaction.atomic(), connection.execute_wrapper(note):
             reply = client.generic(method, address)
             reply.getvalue()
             transaction.set_rollback(True)
         client.cookies = cookies  # Or logging out would last
         if is_denied(reply):
-            changes = [query["sql"] for query in queries if WRITES.match(query["sql"])]
+            changes = list(filter(WRITES.match, queries))
             assert changes == [], f"{method} {address} is denied, and yet writes"
         return reply
 

@@ -121,6 +121,7 @@ def test_a_dropped_upload_of_a_grid_with_a_broken_file_ends_complete_and_ranked(
     expect(page.locator("tbody tr")).to_have_count(1)
 
 
+@pytest.mark.slow
 def test_a_check_asks_its_question_and_is_entered_without_a_new_upload(page, url):
     sign_up(page, url, "careful")
     choose(page, entries.from_zero(GOOD), "tha_fs_mono.txt")
@@ -140,6 +141,7 @@ def test_a_check_asks_its_question_and_is_entered_without_a_new_upload(page, url
     assert float(page.locator(".seed.scored").inner_text().split()[-1]) > 0.7
 
 
+@pytest.mark.slow
 def test_a_refused_form_keeps_its_files_and_text_and_the_sample_scores(page, url):
     sign_up(page, url, "hasty")
     press(page, "Use the sample")
@@ -156,6 +158,7 @@ def test_a_refused_form_keeps_its_files_and_text_and_the_sample_scores(page, url
     expect_status(page, "scored")
 
 
+@pytest.mark.slow
 def test_what_the_sample_filled_in_goes_with_it(page, url):
     sign_up(page, url, "sampler")
     press(page, "Use the sample")
@@ -180,6 +183,7 @@ def test_a_filled_form_outlasts_a_new_login_in_another_tab(page, url):
     expect_status(page, "valid")
 
 
+@pytest.mark.slow
 def test_a_folder_can_be_dropped(page, url, tmp_path):
     folder = write(tmp_path / ZERO_SHOT, {"vie/1.txt": GOOD, ".DS_Store": b""})
     sign_up(page, url, "dropper")

@@ -1,5 +1,7 @@
 """A command that finds no site says so, since its user may be in the wrong folder."""
 
+import pytest
+
 
 def test_backup_and_status_refuse_and_others_say_that_they_make_one(site):
     archive = site.folder / "site.zip"
@@ -12,6 +14,7 @@ def test_backup_and_status_refuse_and_others_say_that_they_make_one(site):
     assert f"Making a new site in {site.data}." in site.run("add-user", "first").stderr
 
 
+@pytest.mark.slow
 def test_a_site_that_only_the_folder_chose_is_named_until_it_has_run(site, monkeypatch):
     monkeypatch.chdir(site.folder)
     site.add_user("first")

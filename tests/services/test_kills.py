@@ -53,9 +53,8 @@ def test_the_child_the_worker_and_the_whole_site_are_killed_in_turn(stack):
     assert allowance["submissions_left"] == 10**5 + allowance["submissions_per_day"] - 3
 
 
-@pytest.mark.parametrize(
-    "stop", [signal.SIGINT, signal.SIGKILL, pytest.param(signal.SIGTERM, marks=pytest.mark.slow)]
-)
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL, signal.SIGTERM])
+@pytest.mark.slow
 def test_no_process_outlives_serve(site, stop):
     site.start()
     wait_for(lambda: len(site.descendants()) == 3)

@@ -10,6 +10,8 @@ from tests.support.entries import CUT_SHORT, FIN, GOOD, OTHER, SWH
 from tests.support.files import write, zipped
 from tests.support.xmind import ZERO_SHOT
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_check_is_answered_and_entered_without_a_new_upload(site, submit, tmp_path):
     files = [write(tmp_path, {SWH: entries.from_zero(GOOD)}), "--token", site.add_user("asked")[1]]
@@ -28,7 +30,6 @@ def test_a_check_is_answered_and_entered_without_a_new_upload(site, submit, tmp_
     assert "changes nothing" not in entered.stderr
 
 
-@pytest.mark.slow
 def test_another_reading_of_a_scored_file_is_not_passed_over_in_silence(site, submit, tmp_path):
     common = [write(tmp_path, {SWH: GOOD}), "--json", "--token", site.add_user("reader")[1]]
     first = json.loads(submit(*common, "--name", "Read once").stdout)
@@ -37,7 +38,6 @@ def test_another_reading_of_a_scored_file_is_not_passed_over_in_silence(site, su
     assert json.loads(again.stdout)["runs"] == first["runs"]
 
 
-@pytest.mark.slow
 def test_an_answer_leaves_a_mended_file_of_scores_alone(site, submit, tmp_path):
     token = ["--token", site.add_user("answers")[1]]
     stray = {"rest.zip": zipped({"tam_zs_mono.txt": OTHER, "de/seed1.txt": GOOD})}
@@ -62,7 +62,6 @@ def test_a_command_that_answered_means_the_same_once_a_file_is_mended(site, subm
     assert fin["metrics"]["auc"] == swh["metrics"]["auc"] > 0.6
 
 
-@pytest.mark.slow
 def test_a_reading_that_was_given_from_the_start_holds_for_a_mended_file(site, submit, tmp_path):
     common = ["--as", "order", "--json", "--token", site.add_user("orders")[1]]
     folder = write(tmp_path, {SWH: GOOD, FIN: CUT_SHORT})
@@ -73,7 +72,6 @@ def test_a_reading_that_was_given_from_the_start_holds_for_a_mended_file(site, s
     assert (fin["as"], fin["metrics"]) == ("order", swh["metrics"])
 
 
-@pytest.mark.slow
 def test_a_checked_file_can_be_read_another_way(site, submit, tmp_path):
     common = [write(tmp_path, {SWH: GOOD}), "--check", "--token", site.add_user("unsure")[1]]
     first = json.loads(submit(*common, "--name", "Unsure", "--as", "ranks", "--json").stdout)
@@ -81,7 +79,6 @@ def test_a_checked_file_can_be_read_another_way(site, submit, tmp_path):
     assert f"{SWH}  --as order" in submit(*common, "--name", "Unsure", "--as", "ranks").stdout
 
 
-@pytest.mark.slow
 def test_a_corrected_answer_is_for_the_answered_files_and_outlasts_a_new_zip(
     site, submit, tmp_path
 ):
@@ -101,7 +98,6 @@ def test_a_corrected_answer_is_for_the_answered_files_and_outlasts_a_new_zip(
     assert read() == [("order", "valid"), ("", "valid"), ("", "valid")]
 
 
-@pytest.mark.slow
 def test_a_check_is_not_entered_by_the_command_that_reads_it_anew(site, submit, tmp_path):
     folder, token = write(tmp_path, {SWH: GOOD, FIN: GOOD}), site.add_user("looks")[1]
     common = ["--json", "--token", token]
@@ -121,7 +117,6 @@ def test_a_check_is_not_entered_by_the_command_that_reads_it_anew(site, submit, 
     assert read(folder, "--as", "ranks") == ("scored", ["ranks", "ranks"])
 
 
-@pytest.mark.slow
 def test_an_answer_is_for_the_given_files_alone_and_as_they_are_now(site, submit, tmp_path):
     common = ["--json", "--token", site.add_user("two-readings")[1]]
     unclear = entries.from_zero(GOOD)
