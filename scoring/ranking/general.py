@@ -1,6 +1,5 @@
 """The general reader: ranking predictions in any layout and spelling."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
@@ -10,20 +9,20 @@ import numpy as np
 from scoring.arrays import Array, joined, offsets_of, owners, run_lengths
 from scoring.errors import Refusal, shown
 from scoring.files import columns
-from scoring.files.cells import Cell, number_fault, parse_numbers, split_list, text_of
+from scoring.files.cells import Cell, number_fault, parse_numbers, text_of
 from scoring.files.ids import Ids
 from scoring.files.matching import Rows
 from scoring.files.reader import room_for, too_many_rows
-from scoring.files.tables import Block, Table, filled_width, plain
+from scoring.files.tables import Block, Table, filled_width
 from scoring.kinds import Labels, Predictions, ReadAs
-from scoring.ranking import companions, names
+from scoring.ranking import companions, echoes, names
 from scoring.ranking.impressions import Impressions
 from scoring.ranking.layouts import Layout, find_layout
 from scoring.ranking.lists import Lists, align_candidates, align_lists
 from scoring.ranking.meaning import evident_meaning, interpret
+from scoring.ranking.members import is_plain, members_of, news_and_values, without_labels
 
 _WORDED_FAULTS = 1000
-_PRINTED_PAIRS = re.compile(r"""\s*\[?[(\[]['"][^'"]+['"], *[^'"\s]""")
 
 
 def read_any(gold: Labels, table: Table, read_as: ReadAs | None) -> Predictions:
@@ -31,8 +30,13 @@ def read_any(gold: Labels, table: Table, read_as: ReadAs | None) -> Predictions:
     layout = companions.with_companion(table, find_layout(gold, table, read_as), impressions)
     if layout.shape == "single" and layout.news is not None and layout.id is None:
         raise Refusal(f"{table.origin.name} names no impressions. Add a column “impression_id”.")
+    layout = echoes.past_the_input(table, layout, impressions, is_order=read_as == "order")
     meaning = _meaning(table, layout, read_as)
     lists = _read_lists(table, layout, impressions)
+    if meaning == "order" and lists.news is not None:  # It counts the articles as they are listed
+        lists = companions.ranked_by_order(lists, one_a_row=layout.shape == "single")
+        ranks = (align_candidates if layout.shape == "single" else align_lists)(gold, lists)
+        return replace(interpret(ranks, impressions, lists.rows, "ranks"), options="as:order")
     if layout.shape == "single" and lists.news is not None:
         values = align_candidates(gold, lists)
     else:
@@ -177,8 +181,9 @@ class _Reader:
         values = None if layout.values is None else self._lists(block, layout.values)
         news = None if layout.news is None else self._lists(block, layout.news)
         if values is None:
-            news, values = map(list, zip(*map(_news_and_values, news or []), strict=True))
+            news, values = map(list, zip(*map(news_and_values, news or []), strict=True))
         elif news is not None:
+            news = list(map(without_labels, news))
             for row, pair in enumerate(zip(news, values, strict=True)):
                 if len(pair[0]) != len(pair[1]):
                     self.faulty.add(self.rows + row)
@@ -192,50 +197,17 @@ class _Reader:
     def _lists(self, block: Block, column: int) -> list[Sequence[Cell]]:
         if self.layout.shape == "spread":
             rests = (row[column : filled_width(row)] for row in block.rows())
-            return [_members(rest[0]) if len(rest) == 1 else rest for rest in rests]
-        return [_members(cell) for cell in block.column(column)]
-
-
-def _members(cell: Cell) -> list[Cell]:
-    """Those of a list, where printed pairs such as `[('N9', 2.3), ('N4', 0.1)]` stay pairs."""
-    members = split_list(cell)
-    if not isinstance(cell, str) or not _PRINTED_PAIRS.match(cell) or len(members) % 2:
-        return members
-    return [members[at : at + 2] for at in range(0, len(members), 2)]
+            return [members_of(rest[0]) if len(rest) == 1 else rest for rest in rests]
+        return [members_of(cell) for cell in block.column(column)]
 
 
 def _flat(lists: Sequence[Sequence[Cell]]) -> list[Cell]:
     return list(chain.from_iterable(lists))
 
 
-def _news_and_values(members: Sequence[Cell]) -> tuple[Sequence[Cell], Sequence[Cell]]:
-    """Articles with their scores. Those that come without are best first: ranks are counted."""
-    first = members[0] if members else None
-    if isinstance(first, dict) and len(members) == 1 and not _key(first, names.NEWS | {"id"}):
-        return list(first), list(first.values())
-    if isinstance(first, dict):
-        news_key = _key(first, names.NEWS | {"id"})
-        score_key = next((key for key in first if names.says_score(plain(key))), None)
-        score_key = score_key or _key(first, {"rank"})
-        records = [member if isinstance(member, dict) else {} for member in members]
-        news = [record.get(news_key) for record in records]
-        return news, [record.get(score_key) for record in records]
-    if isinstance(first, list):
-        pairs = [x if isinstance(x, list) and len(x) == 2 else [x, None] for x in members]
-        return [pair[0] for pair in pairs], [pair[1] for pair in pairs]
-    if ":" in text_of(first):
-        parts = [text_of(member).rpartition(":") for member in members]
-        return [part[0] for part in parts], [part[2] for part in parts]
-    return members, range(1, len(members) + 1)
-
-
 def _is_best_first(table: Table, layout: Layout) -> bool:
     """Whether the file gives nothing but news ids, in order of preference."""
     if layout.values is not None or layout.news is None:
         return False
-    lists = (members for members in map(_members, table.sampled(layout.news)) if members)
-    return isinstance(_news_and_values(next(lists, []))[1], range)
-
-
-def _key(record: dict[Cell, Cell], wanted: set[str]) -> Cell:
-    return next((key for key in record if plain(key) in wanted), None)
+    lists = (members for members in map(members_of, table.sampled(layout.news)) if members)
+    return is_plain(next(lists, []))

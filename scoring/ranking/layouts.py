@@ -40,7 +40,7 @@ def find_layout(gold: Labels, table: Table, read_as: ReadAs | None) -> Layout:
     impressions = Impressions(gold)
     layout = _by_header(table, impressions, read_as) or _with_named_ids(table, impressions)
     may_be_news = layout.news is None and layout.shape != "single"
-    if may_be_news and layout.values is not None and _holds_news(table, layout.values, impressions):
+    if may_be_news and layout.values is not None and holds_news(table, layout.values, impressions):
         return replace(layout, news=layout.values, values=None)
     is_named = layout.values is not None and layout.values in table.matching(names.says_order)
     return replace(layout, said="order") if is_named and may_be_news else layout
@@ -85,12 +85,12 @@ def _values_and_news(
     says = [names.says_score, names.says_rank][:: -1 if read_as == "ranks" else 1]
     values = table.find(*says, columns.says_prediction, names.RANKING, names.ORDER)
     ranking, news = table.find(names.RANKING), table.find(names.NEWS)
-    if ranking is not None and _holds_news(table, ranking, impressions):
-        return values if _falls(table, values) else None, ranking
-    if values is not None and _holds_news(table, values, impressions):
+    if ranking is not None and holds_news(table, ranking, impressions):
+        return values if falls(table, values) else None, ranking
+    if values is not None and holds_news(table, values, impressions):
         return values, None  # They name the articles themselves.
     if news is None and values is not None and _shape(table, values, None) == "single":
-        news = next((i for i in table.filled() if _holds_news(table, i, impressions)), None)
+        news = next((i for i in table.filled() if holds_news(table, i, impressions)), None)
     if values is None and news is not None:
         values = _unnamed_values(table, news)
     return values, news
@@ -135,7 +135,7 @@ def _said(name: str) -> ReadAs | None:
     return "scores" if names.says_score(name) else "ranks" if names.says_rank(name) else None
 
 
-def _falls(table: Table, column: int | None) -> bool:
+def falls(table: Table, column: int | None) -> bool:
     """Whether a column's lists are sorted, and so go with the ranking beside them."""
     if column is None or not names.says_score(table.names[column]):
         return False
@@ -169,7 +169,7 @@ def _by_content(table: Table, impressions: Impressions) -> Layout:
     listed = [i for i in filled if columns.mostly(_is_list, table.sampled(i))]
     if listed and is_even and (width < 3 or not _has_decimal_commas(table, listed)):
         return _with_lists(table, impressions, listed)
-    news = [i for i in filled if _holds_news(table, i, impressions)]
+    news = [i for i in filled if holds_news(table, i, impressions)]
     if is_even and width in (3, 4, 5, 6) and len(news) == 1:
         others = [i for i in filled if i not in news]
         identifier = next(
@@ -186,7 +186,7 @@ def _with_lists(table: Table, impressions: Impressions, listed: list[int]) -> La
     others = [i for i in table.filled() if i not in listed]
     others.sort(key=lambda i: not columns.are_among(impressions.ids, table.sampled(i)))
     identifier = others[0] if others else None
-    news = [i for i in listed if _holds_news(table, i, impressions)]
+    news = [i for i in listed if holds_news(table, i, impressions)]
     if len(listed) == 2 and len(news) == 1:
         return Layout("list", identifier, sum(listed) - news[0], news[0])
     return Layout("list", identifier, table.only(listed))
@@ -236,7 +236,7 @@ def _starts_with_number(cell: Cell) -> bool:
     return any(parse_number(member) is not None for member in split_list(cell)[:1])
 
 
-def _holds_news(table: Table, column: int, impressions: Impressions) -> bool:
+def holds_news(table: Table, column: int, impressions: Impressions) -> bool:
     return columns.mostly(lambda cell: _is_news(cell, impressions), table.sampled(column)[:20])
 
 

@@ -54,6 +54,7 @@ SORTED_LONG = [  # Impression, candidate's index, score.
     [impression for impression, own in zip(IMPRESSIONS, ORDERS, strict=True) for _ in own],
     *([member for own in lists for member in own] for lists in (ORDERS, FALLING)),
 ]
+POSITIONS = [index for own in SCORES for index in range(len(own))]
 NEWS_SCORES = list(map(keyed, NEWS, SCORES))
 PAIRED = [sorted(own.items()) for own in NEWS_SCORES]
 PADDED = listed([*own, *[""] * (23 - len(own))] for own in SCORES)
@@ -181,6 +182,32 @@ RANKING = {
     "rising scores beside indexes": json_lines(
         records(scores=[x[::-1] for x in FALLING], idx_sorted=[x[::-1] for x in ORDERS])
     ),
+    **{
+        f"the candidates beside {', '.join(more)}": json_lines(
+            records(id=IMPRESSIONS, history=[["N1"]] * 12, candidates=NEWS, **more)
+        )
+        for more in (
+            {"reranked": BEST_FIRST},
+            {"top": BEST_FIRST, "top_again": BEST_FIRST, "best": [x[:1] for x in BEST_FIRST]},
+            {"llm": listed(BEST_FIRST, " "), "seconds": [0.25] * 12},
+            {"response": BEST_FIRST, "labels": CLICKS},
+            {"results": NEWS_SCORES},
+            {"top": BEST_FIRST, "scores": FALLING},
+            {"predictions": BEST_FIRST, "scores": FALLING},
+            {"indices": ORDERS, "scores": FALLING},
+            {"recs": BEST_FIRST, "scores": SCORES},
+        )
+    },
+    "the candidates beside their ranking, in a table": lines(
+        "{},{},{}", IMPRESSIONS, listed(NEWS, " "), listed(BEST_FIRST, " "), header="id,news,top"
+    ),
+    "the input under any name, and sorted scores": json_lines(
+        records(id=IMPRESSIONS, pool=NEWS, top=BEST_FIRST, scores=FALLING)
+    ),
+    "a ranking beside the input": json_lines(records(news_ids=BEST_FIRST, original=NEWS)),
+    "sorted news, indexes and scores": json_lines(
+        records(news_ids=BEST_FIRST, indices=ORDERS, scores=FALLING)
+    ),
     "scores beside their sorted ids": json_lines(records(recs=BEST_FIRST, scores=SCORES)),
     "scores beside their sorted ids, shuffled": json_lines(
         records(id=IMPRESSIONS, recs=BEST_FIRST, scores=SCORES)[::-1]
@@ -194,10 +221,21 @@ RANKING = {
         records(shown=[[f"{x}-0" for x in own] for own in NEWS], scores=SCORES)
     ),
     "long, sorted, with indexes": lines("{},{},{}", *SORTED_LONG, header="impression,pos,score"),
+    "long, backwards, with positions": backwards(
+        lines("{},{},{}", LONG[0], POSITIONS, LONG[2], header="impression_id,position,score"), 1
+    ),
+    "long, with positions in the ranking": lines(
+        "{},{},{}",
+        *(LONG[0], [rank for own in RANKS for rank in own], LONG[2]),
+        header="impression_id,position,score",
+    ),
+    "scores beside the truth's order": json_lines(
+        records(truth=[sorted(own) for own in NEWS], scores=SCORES)
+    ),
     "long, backwards, with indexes": backwards(
         lines(
             "{0},{2},{1}",
-            *(LONG[0], LONG[2], [index for own in SCORES for index in range(len(own))]),
+            *(LONG[0], LONG[2], POSITIONS),
             header="impression,candidate_idx,score",
         ),
         1,

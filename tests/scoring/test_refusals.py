@@ -16,6 +16,7 @@ from tests.scoring.examples import (
     CHANCES,
     IDS,
     IMPRESSIONS,
+    NEWS,
     ORDERS,
     RANKS,
     SAID,
@@ -96,6 +97,14 @@ RANKING = {
     "only the top news": (
         lines("{} {}", IMPRESSIONS, listed([x[:2] for x in BEST_FIRST], " ")),
         "2 values",
+    ),
+    "only the top news, beside the candidates": (
+        json_lines(records(candidates=NEWS, top=[x[:2] for x in BEST_FIRST])),
+        "2 values",
+    ),
+    "two rankings": (
+        json_lines(records(candidates=[x[::-1] for x in NEWS], top=BEST_FIRST)),
+        "equally likely.*candidates.*top",
     ),
     "long, missing": (LONG_TABLE.rsplit("\n", 2)[0], f"{LONG[1][-1]} of impression 112 is missing"),
     "long, conflict": (LONG_TABLE + f"101,{LONG[1][0]},9.5", "line 106 .id 101.*another value"),
