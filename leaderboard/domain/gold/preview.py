@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from leaderboard.domain.gold.test_sets import live, live_twin, replaced_by, stage_of, staged_rivals
-from leaderboard.models import TestSet
+from leaderboard.models import Pack, TestSet
 from scoring.benchmarks.paths import languages_named
 from scoring.errors import counted, listing
 from scoring.gold import SPLIT_CAPTION
@@ -48,7 +48,7 @@ def cautions(test_set: TestSet) -> list[str]:
         test_set, other
     ):
         found.append(f"It also takes the place of {other}, which serves only {coverage(other)}.")
-    found += _cautions_on_name(test_set)
+    found += _cautions_on_name(test_set) + _cautions_on_training_labels(test_set)
     for other in staged_rivals(test_set):
         found.append(f"A switch to {other} is under way. Going on with this one calls it off.")
     for other in replaced:
@@ -73,6 +73,21 @@ def _cautions_on_name(test_set: TestSet) -> list[str]:
     ]
 
 
+def _cautions_on_training_labels(test_set: TestSet) -> list[str]:
+    """A pack counts even once it is removed: people keep their copies."""
+    packs = Pack.objects.filter(
+        test_set__version__isnull=False, test_set__tracks__in=test_set.tracks.all()
+    )
+    other = packs.exclude(test_set__ids_checksum=test_set.ids_checksum).last()
+    if not (other and test_set.items and test_set.labels == TestSet.Labels.HELD_OUT):
+        return []
+    return [
+        f"It has other items than the {other}. If both were cut from one source, that pack's "
+        "training file holds labels of this test set, and they are not held out from anyone who "
+        "has it."
+    ]
+
+
 def _widens(test_set: TestSet, other: TestSet) -> bool:
     """As where gold differs by language, and the language was left out."""
     return bool(test_set.tracks.exclude(pk__in=other.tracks.all()))
@@ -84,13 +99,15 @@ def _differences(test_set: TestSet, other: TestSet) -> Iterator[str]:
             f"Its private side is not that of the live {other}: it has other ids, users or "
             "documents. Items that are private now may count in public scores."
         )
-    if test_set.ids_checksum == other.ids_checksum:
-        if (other.labels, test_set.labels) == (TestSet.Labels.PUBLIC, TestSet.Labels.HELD_OUT):
-            yield (
-                f"Its labels are declared held out, but the live {other} has the same items with "
-                "public labels. Whoever has those, or a pack's command and its source, has these."
-            )
-    elif test_set.items and stage_of(test_set) not in ("rescored", "switching"):
+    is_same = test_set.ids_checksum == other.ids_checksum
+    if (other.labels, test_set.labels) == (TestSet.Labels.PUBLIC, TestSet.Labels.HELD_OUT):
+        yield (
+            f"Its labels are declared held out, but the live {other} has the same items with "
+            "public labels. Whoever has those, or a pack's command and its source, has these."
+            if is_same
+            else f"The live {other} has public labels, so no item that the two share is held out."
+        )
+    if not is_same and test_set.items and stage_of(test_set) not in ("rescored", "switching"):
         differs = f"It has {test_set.items:,} items, and the live {other} has {other.items:,}."
         if test_set.items == other.items:
             differs = f"It has other ids than the live {other}."

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from leaderboard import storage
 from leaderboard.cli import pack_beside
-from leaderboard.domain.gold import packs
+from leaderboard.domain.gold import packs, preview
 from leaderboard.domain.people import accounts
 from leaderboard.models import Benchmark, LogEntry, Pack
 from scoring import Refusal
@@ -242,3 +242,22 @@ def test_tracks_that_the_pack_has_no_inputs_for_are_counted(db, tmp_path):
 def test_the_command_that_prepare_prints_serves_the_packs_tracks_alone(db, tmp_path):
     [command] = re.findall("polyboard (import-gold .*)", prepare_xmind(tmp_path).result.stdout)
     assert "is live on 9 tracks" in polyboard(*shlex.split(command)).output
+
+
+@pytest.mark.parametrize("labels", ["held-out", "public"])
+def test_a_new_split_is_told_that_an_earlier_pack_gave_labels_away(pack, prepared, labels):
+    def is_warned(gold):
+        found = preview.cautions(builders.read_gold(SLUG, gold, labels=labels))
+        return any("training file holds labels of this test set" in each for each in found)
+
+    packs.remove(by=None, pack=pack)
+    assert not is_warned(prepared.gold.read_bytes())
+    assert is_warned(builders.SIMILARITY.gold()) == (labels == "held-out")
+
+
+def test_other_items_are_told_that_those_in_common_with_public_labels_are_known(db, prepared):
+    builders.load_gold(SLUG, prepared.gold.read_bytes(), labels="public")
+    found = preview.cautions(
+        builders.read_gold(SLUG, builders.SIMILARITY.gold(), labels="held-out")
+    )
+    assert any("no item that the two share is held out" in each for each in found)
