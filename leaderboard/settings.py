@@ -112,9 +112,10 @@ SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz)$"]
 
 # Database and files
 
+SQLITE_PATH = DATA_DIR / "site.sqlite3"
 _SQLITE: dict[str, Any] = {
     "ENGINE": "django.db.backends.sqlite3",
-    "NAME": DATA_DIR / "site.sqlite3",
+    "NAME": SQLITE_PATH,
     # Without WAL and IMMEDIATE, concurrent writers fail instead of waiting their turn.
     "OPTIONS": {
         "init_command": "PRAGMA journal_mode=WAL",

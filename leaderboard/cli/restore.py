@@ -4,7 +4,7 @@ import click
 
 from leaderboard import storage
 from leaderboard.cli.migrating import is_created, migrate, migration_lock
-from leaderboard.cli.site import set_up
+from leaderboard.cli.site import mark_folder, set_up
 from scoring.errors import counted
 
 
@@ -21,6 +21,7 @@ def command(file: Path) -> None:
         if is_created():
             migrate()  # So that today's models can tell whether it is empty
         restore(file)
+        mark_folder()
         migrate()
     click.echo(
         f"Restored {counted(User.objects.count(), 'account')} and "

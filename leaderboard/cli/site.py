@@ -14,6 +14,7 @@ from leaderboard.cli.migrating import is_created, migrate, migration_lock
 from leaderboard.environment import data_path
 from leaderboard.storage import StorageUnavailable
 
+_MARK = "uses-database-url"
 _ELSEWHERE = "If yours is elsewhere, set POLYBOARD_DATA to its folder, and any DATABASE_URL."
 _WITHOUT_FILES = (
     "The storage has none of the gold that this database names, so uploads are refused. "
@@ -44,6 +45,7 @@ def open_site(*, expected: bool = True, needs_files: bool = False) -> None:
         if expected and is_new:
             click.echo(f"Making a new site in {_place()}. {_ELSEWHERE}", err=True)
         migrate()
+    _mark_folder_unless_taken()
     if expected and not is_new and _may_be_stray():
         click.echo(f"Using the site in {_place()}, which has never run. {_ELSEWHERE}", err=True)
     if _lacks_its_files():
@@ -54,15 +56,31 @@ def open_site(*, expected: bool = True, needs_files: bool = False) -> None:
 
 def _keep_folder_to_its_database() -> None:
     """A forgotten DATABASE_URL must not open a second site, or a stale one, among the files."""
-    mark = settings.DATA_DIR / "uses-database-url"
-    if connection.vendor != "sqlite":
-        with suppress(OSError):  # A full disk stops no process
-            mark.touch()
-    elif mark.exists():
+    if connection.vendor == "sqlite" and (settings.DATA_DIR / _MARK).exists():
         raise click.ClickException(
             f"The site in {settings.DATA_DIR} is on PostgreSQL: set its DATABASE_URL. "
-            f"To use SQLite there after all, delete the file {mark.name}."
+            f"To use SQLite there after all, delete the file {_MARK}."
         )
+
+
+def mark_folder() -> None:
+    """Note that the folder's site is on PostgreSQL, if it is."""
+    if connection.vendor != "sqlite":
+        with suppress(OSError):  # A full disk stops no process
+            (settings.DATA_DIR / _MARK).touch()
+
+
+def _mark_folder_unless_taken() -> None:
+    embedded, is_marked = settings.SQLITE_PATH, (settings.DATA_DIR / _MARK).exists()
+    if connection.vendor == "sqlite" or is_marked or not embedded.exists():
+        mark_folder()
+        return
+    click.echo(
+        f"Warning: {embedded} is another site than the one in DATABASE_URL, and is left as it is. "
+        "To move it, back it up without DATABASE_URL, and restore that into an empty database. "
+        "If it has been moved, delete that file.",
+        err=True,
+    )
 
 
 def _lacks_its_files() -> bool:

@@ -68,3 +68,11 @@ def test_a_folder_that_has_moved_to_postgresql_opens_its_old_database_no_more(si
     assert "set its DATABASE_URL" in site.run("backup", backup, check=False).stderr
     (site.data / "uses-database-url").unlink()
     assert "2 stored files" in site.run("backup", backup).stdout
+
+
+def test_trying_a_database_url_leaves_a_site_on_sqlite_where_it_is(site, postgres):
+    site.add_user("first")
+    tried = Site(site.folder, DATABASE_URL=postgres.new_database())
+    assert tried.run("status", check=False).returncode == 1
+    assert "site.sqlite3 is another site" in tried.run("add-user", "second").stderr
+    assert site.run("reset-password", "first").stdout
