@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from django.db.models import Exists, OuterRef
+
 from leaderboard.domain.gold.test_sets import live, live_twin, replaced_by, stage_of, staged_rivals
-from leaderboard.models import Pack, TestSet
+from leaderboard.models import Pack, Score, TestSet
 from scoring.benchmarks.paths import languages_named
 from scoring.errors import counted, listing
 from scoring.gold import SPLIT_CAPTION
@@ -147,6 +149,7 @@ def _cautions_on_private_share(test_set: TestSet) -> list[str]:
     share, found = test_set.private_share, []
     if share and test_set.labels == TestSet.Labels.PUBLIC:
         found.append("Its labels are public, so its private share hides nothing from anyone.")
+    scored = replaced_by(test_set).filter(Exists(Score.objects.filter(test_set=OuterRef("pk"))))
     if wider := replaced_by(test_set).filter(private_share__gt=share).first():
         found.append(
             f"{_shares(test_set, wider)} Items that are private now would count in public scores."
@@ -156,6 +159,6 @@ def _cautions_on_private_share(test_set: TestSet) -> list[str]:
             f"{_shares(test_set, wider)} If the two have items in common, private ones would count "
             "in public scores."
         )
-    elif share and (narrower := replaced_by(test_set).filter(private_share__lt=share).first()):
+    elif narrower := scored.filter(private_share__lt=share).first():
         found.append(f"Part of its private share has counted in the public scores of {narrower}.")
     return found

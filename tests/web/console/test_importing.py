@@ -14,6 +14,7 @@ from leaderboard.domain.gold import test_sets
 from leaderboard.domain.organising import finals
 from leaderboard.models import TestSet, Track
 from scoring.errors import Refusal
+from tests.support import builders
 from tests.support.builders import RANKING, SIMILARITY, drain, load_gold, read_gold, submit
 from tests.support.entries import GOOD, SWH
 from tests.support.organising import PAIRS, REVERSED, close, logged, ranked, submit_pairs
@@ -83,6 +84,13 @@ def test_a_worker_reads_the_file_and_nothing_changes_before_the_organiser_agrees
 def test_the_preview_warns_of_what_spoils_a_benchmark(console, slug, gold, warning):
     _, warnings = preview(console, slug, gold).split("What may spoil the benchmark")
     assert warning in warnings.split("</section>")[0]
+
+
+def test_a_private_share_is_spent_only_once_a_run_was_scored(console, similarity, participant):
+    spent = "has counted in the public scores"
+    assert spent not in preview(console, PAIRS, SIMILARITY.gold(), private_share=0.5)
+    builders.submit(participant, similarity, {"pairs.csv": SIMILARITY.predictions(1)})
+    assert spent in preview(console, PAIRS, SIMILARITY.gold(), private_share=0.4)
 
 
 def test_the_preview_warns_of_a_private_share_that_would_go_public(console, contest):
