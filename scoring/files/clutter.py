@@ -52,6 +52,7 @@ def is_junk(member: str) -> bool:
     hidden = any(part.startswith(".") and part not in (".", "..") for part in parts)
     aside = not parts[-1] or parts[-1].startswith(("readme", "~$"))
     aside |= parts[-1].endswith("zone.identifier")  # Windows leaves one beside a file copied to WSL
+    aside |= parts[-1] in ("icon\r", "icon%0d", "icon")  # Finder's, as it is and as forms send it
     return hidden or aside or not _JUNK.isdisjoint(parts)
 
 

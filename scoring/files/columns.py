@@ -31,7 +31,10 @@ KNOWN = ID | ITEM_ID | INDEX | DOCUMENT | TEXT | TRUTH
 
 
 def says_prediction(name: str) -> bool:
-    return name in PREDICTION or bool(re.search(r"predict|^pred|preds?$", name))
+    is_about_one = re.search("(time|seconds|latency|correct|error)$", name)
+    return name in PREDICTION or bool(
+        re.search(r"predict|^pred|preds?$", name) and not is_about_one
+    )
 
 
 def find_ids(table: Table, gold: Ids | None, values: Collection[int]) -> tuple[int | None, IdRole]:

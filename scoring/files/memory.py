@@ -1,6 +1,7 @@
 """Values in memory as a table, so that they get the very checks that a file does."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import ItemsView, Iterable, Iterator, Mapping
+from io import IOBase
 from typing import Any
 
 from scoring.errors import Origin, Refusal
@@ -14,6 +15,12 @@ _ORIGIN = Origin("The input", "entry")
 
 
 def table_of(values: Iterable[Any] | Mapping[Any, Any], ids: Iterable[Any] | None) -> Table:
+    if isinstance(values, IOBase):
+        raise Refusal("An open file is not read. Give its path, or the values themselves.")
+    if isinstance(values, Iterator):
+        values = list(values)
+    if ids is None and _are_id_pairs(values):
+        ids, values = [pair[0] for pair in values], [pair[1] for pair in values]
     if isinstance(values, Mapping):
         if ids is not None:
             raise TypeError("a mapping holds its own ids")
@@ -52,6 +59,17 @@ def refuse_if_index_is_shuffled(values: Any, gold_ids: Ids | None) -> None:
             "The index has no name, and shows that the rows were reordered. Give their ids, or "
             "undo that with sort_index(). To match by position, give the values as an array."
         )
+
+
+def _are_id_pairs(values: Any) -> bool:
+    """As `zip(ids, values)` gives. Two bare numbers could be two probabilities, and are none."""
+    if not isinstance(values, list):
+        return isinstance(values, ItemsView)
+    if not values or not all(isinstance(pair, tuple) and len(pair) == 2 for pair in values):
+        return False
+    key, value = map(_builtin, values[0])
+    is_named = isinstance(key, str) and not isinstance(value, str)
+    return is_named or (isinstance(value, list) and not isinstance(key, list))
 
 
 def _is_shuffled(numbers: list[Any]) -> bool:

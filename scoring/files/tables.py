@@ -143,10 +143,13 @@ class Table:
 
     def only(self, columns: Sequence[int]) -> int:
         if len(columns) > 1:
+            advice = "give the right one a name that says what it holds, such as “prediction”, or "
+            advice += "“label” in gold"
+            if set(columns) & set(self.matching({"prediction", "label"})):
+                advice = "give the others names that do not sound like it"
             raise Refusal(
                 f"{self.origin.name} has several columns that are equally likely to be the one to "
-                f"read: {self.titles(columns)}. Keep one, or give the right one a name that says "
-                "what it holds, such as “prediction”, or “label” in gold."
+                f"read: {self.titles(columns)}. Keep one, or {advice}."
             )
         return columns[0]
 

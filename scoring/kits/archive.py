@@ -13,7 +13,7 @@ from scoring.kits.manifest import Manifest, read_manifest
 
 _ADVICE = f"Zip the “{layout.PUBLIC}” folder alone, as “polyboard prepare” wrote it."
 # Fewer than a prediction upload may have: any other hidden file could be a copy of the gold.
-_HARMLESS = {".DS_Store", "Thumbs.db", "desktop.ini"}
+_HARMLESS = {".DS_Store", "Thumbs.db", "desktop.ini", "Icon\r"}
 
 
 def inspect(file: IO[bytes], name: str, limits: Limits) -> tuple[Manifest, bool]:

@@ -9,6 +9,7 @@ import numpy as np
 from scoring.arrays import Array, offsets_of, run_lengths
 from scoring.files import columns
 from scoring.files.cells import Cell, parse_number, parse_numbers, text_of
+from scoring.files.matching import Rows
 from scoring.files.tables import Table
 from scoring.ranking import names
 from scoring.ranking.glances import are_shuffled_indexes, are_sorted, sampled_lists
@@ -33,6 +34,10 @@ def with_companion(table: Table, layout: Layout, impressions: Impressions) -> La
         if layout.shape == "list" and _are_news(lists, impressions):
             return replace(layout, news=column)
         name = "" if table.header is None else table.names[column]
+        # Rows may be in any order, so the first ones need hold no whole impression.
+        is_long = layout.shape == "single" and _SAYS_INDEX.fullmatch(name)
+        if is_long and (parse_numbers(table.sampled(column)) <= impressions.lengths.max()).all():
+            return replace(layout, indexes=column)
         is_named = _SAYS_INDEX.fullmatch(name) or (name in _PLACES and not _rank(lists, values))
         if (is_named or are_sorted(values)) and are_shuffled_indexes(lists, layout):
             return replace(layout, indexes=column)
@@ -69,6 +74,22 @@ def in_candidate_order(lists: Lists, indexes: Array, *, one_a_row: bool) -> List
         values[np.argsort(groups, kind="stable")] = lists.values[order]
         return replace(lists, values=values)
     return replace(lists, values=lists.values[order])
+
+
+def gathered(lists: Lists) -> Lists:
+    """One value a row, with the rows of each impression brought together."""
+    rows = lists.rows
+    assert rows.ids is not None
+    _, first, which = np.unique(rows.ids.keys, return_index=True, return_inverse=True)
+    order = np.argsort(first[which], kind="stable")
+    moved_to = np.argsort(order)
+    return replace(
+        lists,
+        rows=Rows(rows.origin, rows.lines[order], rows.ids.take(order), rows.role, rows.problems),
+        values=lists.values[order],
+        faulty=[int(moved_to[row]) for row in lists.faulty],
+        faults={int(moved_to[row]): fault for row, fault in lists.faults.items()},
+    )
 
 
 def _rows_and_groups(lists: Lists, one_a_row: bool) -> tuple[Array, Array]:

@@ -157,7 +157,8 @@ class _Reader:
         if not self.indexes:
             return lists
         one_a_row = self.layout.shape == "single"
-        return companions.in_candidate_order(lists, np.hstack(self.indexes), one_a_row=one_a_row)
+        lists = companions.in_candidate_order(lists, np.hstack(self.indexes), one_a_row=one_a_row)
+        return companions.gathered(lists) if one_a_row else lists
 
     def _indexes(self, block: Block, column: int, lengths: Array) -> Array:
         """One for each value. In a row with too few or too many, none counts."""

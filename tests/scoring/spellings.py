@@ -221,6 +221,11 @@ RANKING = {
         records(shown=[[f"{x}-0" for x in own] for own in NEWS], scores=SCORES)
     ),
     "long, sorted, with indexes": lines("{},{},{}", *SORTED_LONG, header="impression,pos,score"),
+    "long, all sorted by score, with indexes": lines(
+        "{1},{2},{0}",
+        *zip(*sorted(zip(LONG[2], LONG[0], POSITIONS, strict=True)), strict=True),
+        header="impression_id,candidate_index,score",
+    ),
     "long, backwards, with positions": backwards(
         lines("{},{},{}", LONG[0], POSITIONS, LONG[2], header="impression_id,position,score"), 1
     ),
@@ -293,6 +298,7 @@ def spelled(values):
         "unknown names": backwards(lines("{1};{0}", IDS, values, header="guess;example"), 1),
         "beside the truth": lines("{},{},{}", IDS, LABELS, values, header="id,label,prediction"),
         "beside text": lines('"a, ""b""\nc",{},{}', values, IDS, header="Text,Y Pred,Sentence-ID"),
+        "beside its time": lines("{},{},0.25", IDS, values, header="id,prediction,prediction_time"),
         "text without ids": lines("one of many sentences\t{}", values),
         "ids kept from Excel": backwards(lines('="{}",{}', IDS, values)),
         "an array under a title": f"Predictions\n{values}",
@@ -441,6 +447,7 @@ PACKINGS = {
     "gzip": gzipped,
     "zip": lambda data: zipped(
         {"README.md": "#", "a/": "", "a/b/x": data, "__MACOSX/a/._x": "?", "a/.DS_Store": "?"}
+        | {"a/b/Icon\r": ""}
         | {"a/train.log": "epoch 1", "a/config.json": "{}"}
     ),
     "zip in zip": lambda data: zipped({"inner": zipped({"../../x": data})}),

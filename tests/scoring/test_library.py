@@ -58,6 +58,18 @@ def test_a_frames_index_holds_ids_if_it_has_a_name_or_text(pairs, impressions):
     assert score(impressions, arrays) == score(impressions, SCORES)
 
 
+def test_pairs_of_id_and_entry_score_as_a_mapping_does(impressions, pairs):
+    for gold, ids, values in ((impressions, IMPRESSIONS, SCORES), (pairs, IDS, CHANCES)):
+        by_id = dict(zip(ids[::-1], values[::-1], strict=True))
+        for given in (by_id.items(), list(by_id.items()), iter(by_id.items())):
+            assert score(gold, given) == score(gold, values)
+
+
+def test_an_open_file_is_told_to_be_given_by_its_path(pairs, file_of):
+    with file_of("0.5\n").open() as file, pytest.raises(Refusal, match="Give its path"):
+        score(pairs, file)
+
+
 def test_values_in_memory_are_checked(pairs):
     with pytest.raises(Refusal, match=r"entry 2 .id 008.*nan"):
         score(pairs, [0.5, np.nan, *CHANCES[2:]], ids=IDS)

@@ -110,6 +110,10 @@ RANKING = {
     "long, conflict": (LONG_TABLE + f"101,{LONG[1][0]},9.5", "line 106 .id 101.*another value"),
 }
 LABELS = {
+    "two versions": (
+        lines("{0},{1},{1}", IDS, SAID, header="id,prediction,prediction_v2"),
+        "prediction_v2”. Keep one, or give the others names",
+    ),
     "a third class": (table(changed(SAID, 4, 2)), "line 6 .id 011.: 2 is not"),
     "three spellings": (table([-1, 0] + [0, 1] * 14), "line 2 .id 007.: -1"),
     "a word": (table(changed(SAID, 4, "maybe")), "line 6.*maybe"),
