@@ -65,8 +65,14 @@ def choose(
     repeats = known[sources[targets[known]] != known]
     if len(repeats):
         firsts = sources[targets[repeats]]
+        conflicts = repeats[differ(firsts, repeats)]
+        if len(conflicts) > 1 and len(repeats) >= np.count_nonzero(sources >= 0):
+            rows.problems.add(
+                f"{rows.origin.name} has several predictions for its ids. If it holds more than "
+                "one language, seed or system, send a file for each."
+            )
         rows.blame(
-            repeats[differ(firsts, repeats)],
+            conflicts,
             lambda row: (
                 f"the id is repeated, and conflicts with {rows.origin.unit} "
                 f"{rows.lines[sources[targets[row]]]}. Keep one prediction for each id."

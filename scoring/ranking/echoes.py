@@ -103,6 +103,8 @@ class _Listings:
 
     def likeliest(self) -> int | None:
         """The list that values go with, where no other tells."""
+        if self.layout.news in self.table.matching(names.NEWS):
+            return self.table.find(names.NEWS)  # It refuses two
         truth = self.table.matching(names.LABELS - {"impressions"})
         plain = (column for column in self.whole if column in self.plain and column not in truth)
         return next(plain, TEST_SET) if self.layout.news is None else self.layout.news

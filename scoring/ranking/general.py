@@ -132,8 +132,7 @@ class _Reader:
         if news is not None:
             self.parts["news"].append(found := self.articles.find(Ids.of(news)))
             for row, at in self._first_in_rows(found < 0, offsets):
-                fault = f"“{shown(text_of(news[at]))}” is no candidate's news id. Check the split."
-                self.faults.setdefault(row, fault)
+                self.faults.setdefault(row, self._no_candidate(text_of(news[at])))
         if self.layout.indexes is not None:
             self.indexes.append(self._indexes(block, self.layout.indexes, lengths))
         if self.layout.id is not None:
@@ -159,6 +158,15 @@ class _Reader:
         one_a_row = self.layout.shape == "single"
         lists = companions.in_candidate_order(lists, np.hstack(self.indexes), one_a_row=one_a_row)
         return companions.gathered(lists) if one_a_row else lists
+
+    def _no_candidate(self, news: str) -> str:
+        usual, advice = self.articles.text(0), "Check the split."
+        if news.isdigit() and not usual.isdigit():
+            advice = (
+                f"Write ids in full, as in {shown(usual)}. A column that counts the candidates "
+                "must be named “candidate_index”."
+            )
+        return f"“{shown(news)}” is no candidate's news id. {advice}"
 
     def _indexes(self, block: Block, column: int, lengths: Array) -> Array:
         """One for each value. In a row with too few or too many, none counts."""

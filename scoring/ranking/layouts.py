@@ -84,7 +84,7 @@ def _values_and_news(
 ) -> tuple[int | None, int | None]:
     says = [names.says_score, names.says_rank][:: -1 if read_as == "ranks" else 1]
     values = table.find(*says, columns.says_prediction, names.RANKING, names.ORDER)
-    ranking, news = table.find(names.RANKING), table.find(names.NEWS)
+    ranking, news = table.find(names.RANKING), _named_news(table, impressions)
     if ranking is not None and holds_news(table, ranking, impressions):
         return values if falls(table, values) else None, ranking
     if values is not None and holds_news(table, values, impressions):
@@ -94,6 +94,18 @@ def _values_and_news(
     if values is None and news is not None:
         values = _unnamed_values(table, news)
     return values, news
+
+
+def _named_news(table: Table, impressions: Impressions) -> int | None:
+    named = table.matching(names.NEWS)
+    return named[0] if _are_echoes(table, named, impressions) else table.find(names.NEWS)
+
+
+def _are_echoes(table: Table, found: list[int], impressions: Impressions) -> bool:
+    """Whether these are several lists of articles, which the test set's order may tell apart."""
+    lists = (x for x in found if columns.mostly(_is_list, table.sampled(x)))
+    held = sum(holds_news(table, x, impressions) for x in lists)
+    return impressions.news is not None and 1 < held == len(found)
 
 
 def _impression_ids(
@@ -186,6 +198,9 @@ def _with_lists(table: Table, impressions: Impressions, listed: list[int]) -> La
     others = [i for i in table.filled() if i not in listed]
     others.sort(key=lambda i: not columns.are_among(impressions.ids, table.sampled(i)))
     identifier = others[0] if others else None
+    listed = [i for i in listed if i not in table.matching({"history"})] or listed
+    if _are_echoes(table, listed, impressions):
+        return Layout("list", identifier, None, listed[0])
     news = [i for i in listed if holds_news(table, i, impressions)]
     if len(listed) == 2 and len(news) == 1:
         return Layout("list", identifier, sum(listed) - news[0], news[0])

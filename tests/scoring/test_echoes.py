@@ -50,4 +50,18 @@ def test_the_input_is_never_taken_for_the_ranking(impressions, scored, values):
         outcomes[input_key, step, ranking_key, key_step] = outcome
 
     assert {case: x for case, x in outcomes.items() if x not in ("right", "ambiguous")} == {}
-    assert outcomes["candidates", 1, "top", 1] == outcomes["pool", 1, "news_ids", -1] == "right"
+    assert {x for (_, step, *_), x in outcomes.items() if step == 1} == {"right"}
+
+
+def test_scores_that_sort_neither_of_two_lists_are_ambiguous(impressions, scored):
+    backwards = [own[::-1] for own in NEWS]
+    rows = records(id=IMPRESSIONS, candidates=NEWS, news_ids=backwards, scores=SCORES)
+    with pytest.raises(Refusal, match="“candidates”, “news_ids”"):
+        scored(impressions, json_lines(rows))
+
+
+@pytest.mark.parametrize("key", ["history", "past"])
+def test_a_history_is_not_taken_for_the_ranking(impressions, scored, key):
+    rows = records(id=IMPRESSIONS, **{key: [NEWS[0][:2]] * len(NEWS)}, top=BEST_FIRST)
+    auc = scored(impressions, json_lines(rows)).metrics["auc"]
+    assert auc == pytest.approx(ranking_reference(CLICKS, SCORES)["auc"])

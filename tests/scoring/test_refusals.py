@@ -30,7 +30,15 @@ from tests.scoring.examples import (
     workbook,
     zipped,
 )
-from tests.scoring.spellings import CONFIDENCE, FALLING, LONG, PIPELINE, json_lines, records
+from tests.scoring.spellings import (
+    CONFIDENCE,
+    FALLING,
+    LONG,
+    PIPELINE,
+    SORTED_LONG,
+    json_lines,
+    records,
+)
 
 
 def changed(values, index, value):
@@ -93,6 +101,11 @@ RANKING = {
     "two score columns": (json_lines(records(score_a=SCORES, score_b=SCORES)), "score_a.*score_b"),
     "news twice": (mind(changed(BEST_FIRST, 1, BEST_FIRST[1][:1] * 2)), "line 2.*repeated"),
     "foreign news": (mind(changed(BEST_FIRST, 1, ["N9", "N8"])), "line 2.*N9"),
+    "bare numbers for news": (
+        lines("{},{},{}", *SORTED_LONG, header="impression_id,candidate,score"),
+        "ids in full, as in N1.*candidate_index",
+    ),
+    "two seeds in one file": (mind(SCORES) + mind(FALLING), "send a file for each"),
     "another impression's news": (mind(changed(BEST_FIRST, 1, BEST_FIRST[4][:2])), "not a cand"),
     "only the top news": (
         lines("{} {}", IMPRESSIONS, listed([x[:2] for x in BEST_FIRST], " ")),
