@@ -39,6 +39,7 @@ def _report(prepared: Prepared, out: Path) -> None:
     click.echo(f"Gold: {prepared.gold}. Keep it private. To make it a site's test set:")
     words = ["polyboard", "import-gold", manifest.benchmark, str(prepared.gold)]
     words += [word for code in prepared.only_languages for word in ("--language", code)]
+    words += ["--range", *map(str, prepared.range)] if prepared.range else []
     click.echo(f"  {shlex.join(words)}\nAdd --labels public if anyone can get the source's labels.")
 
 

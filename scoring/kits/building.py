@@ -27,6 +27,7 @@ class Prepared:
     gold: Path | None  # None if the source has no test labels.
     notes: list[str]
     only_languages: list[str]  # Empty if it has all of the benchmark's
+    range: tuple[int, int] | None  # None if the scores keep to the benchmark's
 
 
 def prepare(kit: Kit, out: Path, options: Mapping[str, Any], progress: Progress) -> Prepared:
@@ -45,7 +46,8 @@ def prepare(kit: Kit, out: Path, options: Mapping[str, Any], progress: Progress)
             draft.notes += load_gold(definition.task, gold, progress=progress("Checking")).flaws()
     codes = list(dict.fromkeys(language for _, language in manifest.tracks))
     only = codes if len(codes) < len(definition.languages) else []
-    return Prepared(manifest, gold and out / layout.PRIVATE / gold.name, draft.notes, only)
+    kept = gold and out / layout.PRIVATE / gold.name
+    return Prepared(manifest, kept, draft.notes, only, contents.range)
 
 
 def run_baseline(

@@ -42,6 +42,7 @@ class Contents:
     # Options whose value was settled by the data, so that the pack's command can state it.
     settled: Mapping[str, Any] = field(default_factory=dict)
     missing_translations: Mapping[str, int] = field(default_factory=dict)
+    range: tuple[int, int] | None = None  # Of the scores, where they pass the benchmark's
 
 
 @dataclass(frozen=True)

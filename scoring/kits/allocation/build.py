@@ -45,7 +45,7 @@ def build(
     draft: Draft, *, pairs: Path, test_size: int | None, seed: int, **columns: str | None
 ) -> Contents:
     with draft.spool() as spool:
-        keys = _read(draft, pairs, columns, seed, spool)
+        keys, scores = _read(draft, pairs, columns, seed, spool)
         size = test_size or min(USUAL_TEST_SIZE, len(keys) // 2)
         if not 2 <= size <= len(keys):
             raise Refusal(
@@ -60,14 +60,17 @@ def build(
         draft.write(layout.TRAIN, _records(spool, keys, training))
     if cut > size:
         draft.notes.append(f"Left out: {counted(cut - size, 'repeat')} of a test pair.")
-    return Contents(ids, settled={"test_size": size})
+    low, high = draft.definition.task.range
+    fits = low <= scores.min() and scores.max() <= high
+    spanned = math.floor(scores.min()), math.ceil(scores.max())
+    return Contents(ids, settled={"test_size": size}, range=None if fits else spanned)
 
 
 def _read(
     draft: Draft, path: Path, columns: Mapping[str, str | None], seed: int, spool: Spool
-) -> Array:
+) -> tuple[Array, Array]:
     """Spool the pairs, and give each a key, which is the same with its sentences swapped."""
-    keys, problems, blank = array("Q"), Problems(), 0
+    keys, scores, problems, blank = array("Q"), array("d"), Problems(), 0
     with open_columns(path, COLUMNS, columns, draft.progress("Reading pairs")) as (table, found):
         for line, (first, second, text) in table.rows(*found.values()):
             score = parse_number(text)
@@ -79,11 +82,12 @@ def _read(
                 continue
             blank += not (first and second)
             keys.append(draw("pair", seed, *sorted([first, second])))
+            scores.append(score)
             spool.append((first, second, score))
     problems.refuse_if_any()
     if blank:
         draft.notes.append(f"Kept, though a sentence is empty: {counted(blank, 'pair')}.")
-    return np.asarray(keys)
+    return np.asarray(keys), np.asarray(scores)
 
 
 def _records(spool: Spool, keys: Array, rows: Iterable[int]) -> Iterator[Record]:

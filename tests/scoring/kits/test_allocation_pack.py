@@ -55,6 +55,7 @@ def test_another_seed_gives_other_pairs_and_no_common_id(tmp_path):
 def test_scores_beyond_the_range_are_pointed_out(tmp_path):
     prepared = prepare_allocation(tmp_path, rows=[[a, b, 5 * score] for a, b, score in pairs()])
     assert "outside the declared range" in prepared.result.stderr
+    assert "gold.csv --range 0 5\n" in prepared.result.stdout
 
 
 @pytest.mark.parametrize(
