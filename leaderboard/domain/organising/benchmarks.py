@@ -22,10 +22,13 @@ class Overtaken(Refusal):
     """An edit of a definition that has been changed since."""
 
 
+class Costly(Refusal):
+    """A definition that would cost gold or standings, from someone who may not know."""
+
+
 def find(slug: str) -> Benchmark:
-    if benchmark := Benchmark.objects.filter(
-        slug=slug.lower()
-    ).first():  # A title may be the slug in capitals
+    # A title may be the slug in capitals.
+    if benchmark := Benchmark.objects.filter(slug=slug.lower()).first():
         return benchmark
     known = ", ".join(Benchmark.objects.values_list("slug", flat=True))
     raise Refusal(f"There is no benchmark {slug!r}. This site has: {known}.")
@@ -61,7 +64,9 @@ def edition(benchmark: Benchmark) -> str:
     return hashlib.sha256(benchmark.source.encode()).hexdigest()
 
 
-def update(*, by: User | None, benchmark: Benchmark, source: str, based_on: str = "") -> Benchmark:
+def update(
+    *, by: User | None, benchmark: Benchmark, source: str, based_on: str = "", sure: bool = True
+) -> Benchmark:
     """Redefine a benchmark. A built-in one then stops following releases.
 
     `based_on` is the edition that was edited, so that nobody undoes a change unawares.
@@ -80,6 +85,9 @@ def update(*, by: User | None, benchmark: Benchmark, source: str, based_on: str 
                 f"text is kept below, and differs from it in: {detail}. Open the Definition tab in "
                 "another window to see it. Saving again replaces it."
             )
+        if not sure and (costs := cautions(current, new)):
+            _refuse_to_orphan(current, new)  # Nobody is asked about what cannot be done
+            raise Costly(*costs, "Nothing is saved yet. If you are sure, tick the box at the end.")
         detail += f"\n{current.source}"  # Nothing else keeps it
         audit.record(by=by, benchmark=benchmark, action=UPDATE, detail=detail)
         return _define(benchmark.pk, source, built_in=False)
@@ -159,8 +167,7 @@ def migrations_are_pending() -> bool:
 def _define(benchmark_id: int, source: str, *, built_in: bool) -> Benchmark:
     definition = parse_definition(source)
     with locked(benchmark_id) as benchmark:
-        if problems := list(_orphaned_results(benchmark, definition)):
-            raise Refusal(*problems)
+        _refuse_to_orphan(benchmark, definition)
         benchmark.source, benchmark.built_in = source, built_in
         benchmark.save(update_fields=["source", "built_in"])
         _match_tracks_and_tables(benchmark)
@@ -169,6 +176,11 @@ def _define(benchmark_id: int, source: str, *, built_in: bool) -> Benchmark:
             queue.add(Job.Kind.REBUILD, benchmark, [{}])
         mark_changed(benchmark_id)
     return benchmark
+
+
+def _refuse_to_orphan(benchmark: Benchmark, new: Definition) -> None:
+    if problems := list(_orphaned_results(benchmark, new)):
+        raise Refusal(*problems)
 
 
 def _orphaned_results(benchmark: Benchmark, new: Definition) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """The console's front page, definitions and organisers."""
 
-from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -64,16 +63,16 @@ def definition(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
     edition = request.POST.get("edition") or benchmarks.edition(benchmark)
     if form.is_valid():
         with reported(request, "The definition has been saved.", form):
-            source = form.cleaned_data["source"]
-            cautions = benchmarks.cautions(benchmark, parse_definition(source))
             try:
                 benchmarks.update(
-                    by=request.user, benchmark=benchmark, source=source, based_on=edition
+                    by=request.user, benchmark=benchmark, based_on=edition, **form.cleaned_data
                 )
             except benchmarks.Overtaken:
                 edition = benchmarks.edition(benchmark)  # The editor now knows of it
                 raise
-            messages.warning(request, " ".join(cautions))  # An empty one is not shown
+            except benchmarks.Costly:
+                form.ask_whether_sure()
+                raise
             return redirect("console-definition", benchmark.slug)
     return show(request, "definition", benchmark, form=form, edition=edition)
 

@@ -144,6 +144,12 @@ class DefinitionForm(forms.Form):
         ),
     )
     file = forms.FileField(label="Or a TOML file, which replaces the text", required=False)
+    sure = forms.BooleanField(
+        label="Save it all the same", required=False, widget=forms.HiddenInput
+    )
+
+    def ask_whether_sure(self) -> None:
+        self.fields["sure"].widget = forms.CheckboxInput()
 
     def clean(self) -> dict[str, Any]:
         source = self.cleaned_data.get("source", "").replace("\r\n", "\n")
@@ -154,7 +160,7 @@ class DefinitionForm(forms.Form):
                 raise forms.ValidationError(str(refusal)) from None
             # If it is refused, it can be mended in the page.
             self.data = {"source": source}
-        return {"source": source}
+        return {"source": source, "sure": self.cleaned_data["sure"]}
 
 
 class SearchForm(forms.Form):

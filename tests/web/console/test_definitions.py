@@ -116,7 +116,7 @@ def test_other_changes_reach_the_tables(console, own, participant):
     submit(participant, own, {"heb.csv": SIMILARITY.predictions(1)}, check_only=True)
     krc = ranked(own, "default", "fin")["System"]
     source = 'metrics = ["mae", "krc"]\n' + SOURCE.replace(HEBREW, '{code = "tur", name = "Türk"}')
-    console.post(reverse("console-definition", args=["own"]), {"source": source})
+    console.post(reverse("console-definition", args=["own"]), {"source": source, "sure": "on"})
     for address in ("/", "/benchmarks/own/default/", "/benchmarks/own/default/fin/"):
         assert console.get(address).status_code == 200  # Before the tables are rebuilt
     drain()
@@ -132,13 +132,18 @@ WIDER = SOURCE.replace(HEBREW, HEBREW + ', {code = "tur", name = "Turkish"}')
 BOTH = {"fin.csv": SIMILARITY.predictions(1), "heb.csv": SIMILARITY.predictions(2)}
 
 
-def test_saving_says_who_leaves_a_wider_average(console, own, participant):
+def test_saving_asks_before_anyone_leaves_an_average(console, own, participant):
     submit(participant, own, BOTH, name="Both")
     address = reverse("console-definition", args=["own"])
-    for source, warned, left in [(WIDER, True, []), (SOURCE, False, ["Both"])]:
-        page = console.post(address, {"source": source}, follow=True).text
+    for sent, asked, left in [
+        ({"source": WIDER}, True, ["Both"]),
+        ({"source": WIDER, "sure": "on"}, False, []),
+        ({"source": SOURCE}, False, ["Both"]),
+    ]:
+        page = console.post(address, sent, follow=True).text
         drain()
-        assert ("It loses 1 submission with no runs in “tur”." in page) == warned
+        assert ("It loses 1 submission with no runs in “tur”." in page) == asked
+        assert ('type="checkbox" name="sure"' in page) == asked
         assert list(ranked(own, "default", "all")) == left
 
 
