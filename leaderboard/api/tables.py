@@ -100,7 +100,7 @@ class TableView(GenericAPIView[Any]):
 
     def _read(self, request: Request, benchmark: str, setting: str, language: str) -> HttpResponse:
         selection = _select(request, benchmark, setting, language)
-        wanted = request.query_params.get("format") or "json"
+        wanted = request.query_params.get("format", "").lower() or "json"
         tables.require_choice("format", wanted, list(exports.FORMATS))
         if wanted != "json":
             form, ranking = exports.FORMATS[wanted], selection.ranking()
@@ -113,7 +113,7 @@ class TableView(GenericAPIView[Any]):
 
 
 def _select(request: Request, slug: str, setting: str, language: str) -> tables.Selection:
-    benchmark = get_object_or_404(Benchmark, slug=slug)
+    benchmark = get_object_or_404(Benchmark, slug=slug.lower())
     query = tables.Query.parse(benchmark.definition, request.query_params)
     try:
         table = tables.find(benchmark, setting, language, private=query.private)

@@ -55,7 +55,7 @@ class Query:
     @classmethod
     def parse(cls, definition: Definition, parameters: Mapping[str, Any]) -> "Query":
         given = {name: text for name in parameters if (text := parameters[name].strip())}
-        sort = given.get("sort", "rank")
+        sort = given.get("sort", "rank").lower()
         declared = {
             name.removeprefix(DECLARED): text
             for name, text in given.items()
@@ -79,9 +79,14 @@ class Query:
 
 
 def wants_private(parameters: Mapping[str, Any]) -> bool:
-    share: str = parameters.get("share") or "public"
-    require_choice("share", share, ["public", "private"])
-    return share == "private"
+    return chosen(parameters, "share", ["public", "private"]) == "private"
+
+
+def chosen(parameters: Mapping[str, Any], name: str, choices: Sequence[str]) -> str:
+    """An option's value, in any case. The first choice is the default."""
+    value: str = (parameters.get(name) or choices[0]).lower()
+    require_choice(name, value, choices)
+    return value
 
 
 def is_on(switch: str) -> bool:

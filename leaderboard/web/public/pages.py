@@ -47,7 +47,7 @@ def public_page(view: View) -> View:
 
 
 def find_benchmark(slug: str) -> Benchmark:
-    if benchmark := Benchmark.objects.filter(slug=slug).first():
+    if benchmark := Benchmark.objects.filter(slug=slug.lower()).first():
         return benchmark
     raise Http404(f"This site has no benchmark “{shown(slug)}”.")
 
@@ -60,15 +60,14 @@ def find_submission(viewer: disclosure.Viewer, pk: UUID) -> Submission:
 
 def chosen_metric(request: HttpRequest, metrics: Sequence[Metric]) -> Metric:
     by_key = {metric.key: metric for metric in metrics}
-    key = request.GET.get("metric") or metrics[0].key
-    tables.require_choice("metric", key, list(by_key))
-    return by_key[key]
+    return by_key[tables.chosen(request.GET, "metric", list(by_key))]
 
 
 def export(
     ranking: Ranking, wanted: str, url: str, snapshot: Snapshot | None = None
 ) -> HttpResponse:
     """A ranking as a download. `url` is the address that BibTeX cites."""
+    wanted = wanted.lower()
     tables.require_choice("format", wanted, [*exports.FORMATS, "bibtex"])
     prefix = f"snapshot-{snapshot.created_at:%Y-%m-%d}-" if snapshot else ""
     if wanted == "bibtex":

@@ -188,6 +188,13 @@ def test_a_wrong_address_names_its_cause(client, board, address, status, cause):
     assert (reply.status_code, cause in reply.text) == (status, True)
 
 
+@pytest.mark.parametrize("prefix", ["", "/api/v1"])
+def test_an_address_may_be_typed_as_the_page_spells_its_words(client, board, prefix):
+    typed = client.get(f"{prefix}{SWAHILI.replace('xmind', 'xMIND')}?sort=-MRR&format=CSV")
+    assert typed.status_code == 200
+    assert typed.content == client.get(f"{prefix}{SWAHILI}?sort=-mrr&format=csv").content
+
+
 @pytest.mark.parametrize("name", ["400", "403_csrf", "500"])
 def test_error_pages_need_neither_a_request_nor_the_database(name):
     assert "Go to the leaderboards" in loader.render_to_string(f"{name}.html")
