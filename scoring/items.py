@@ -49,18 +49,26 @@ def value_columns(table: Table, gold: Ids | None, is_value: Callable[[Cell], obj
     )
 
 
-def doubts(table: Table, column: int, parse: Callable[[Sequence[Cell]], Floats]) -> list[str]:
+def doubts(
+    table: Table, column: int, disagree: Callable[[Sequence[Cell], Sequence[Cell]], bool]
+) -> list[str]:
     """A column that is named as in gold may be the truth, left beside the predictions.
 
-    Of the others that `parse` reads, one of a like name is refused, and any other is warned of.
+    Of the others that disagree with it, one of a like name is refused, and any other is warned of.
     """
     if table.header is None or columns.says_prediction(table.names[column]):
         return []
-    own, known = parse(table.sampled(column)), table.matching(columns.KNOWN)
-    others = {i: parse(table.sampled(i)) for i in table.filled() if i not in known}
-    rivals = [i for i, x in others.items() if np.ptp(x) > 0 and i != column and (x != own).any()]
+    own, known = table.sampled(column), table.matching(columns.KNOWN)
+    others = [i for i in table.filled() if i not in known and i != column]
+    rivals = [i for i in others if disagree(own, table.sampled(i))]
     table.only([column, *(i for i in rivals if table.names[column] in table.names[i])])
     return passed_over(table, column, rivals)
+
+
+def differs(own: Floats, other: Floats) -> bool:
+    """Whether a column varies and has other values. A model may leave some cells unreadable."""
+    known = np.isfinite(other)
+    return bool(known.mean() > 0.5 and np.ptp(other[known]) > 0 and (other != own)[known].any())
 
 
 def passed_over(table: Table, column: int, rivals: Sequence[int]) -> list[str]:
@@ -105,6 +113,11 @@ def read_gold_items(table: Table, reader: Reader, *, by_document: bool) -> Label
         rows.warnings.append(
             "The labels come from a column that is named as predictions are. "
             "Is this a system's output, rather than the gold?"
+        )
+    elif predicted := table.matching(columns.says_prediction):
+        rows.warnings.append(
+            f"It has predictions too, in {table.titles(predicted)}. Is this a system's output, "
+            "rather than the gold?"
         )
     if contents:
         keys = mix(joined(contents, np.uint64)) ^ (0 if clusters is None else clusters)

@@ -8,6 +8,7 @@ from typing import get_args
 
 from scoring.arrays import Floats
 from scoring.errors import Refusal
+from scoring.files.cells import parse_number
 from scoring.files.limits import DEFAULT_LIMITS, Limits
 from scoring.files.source import open_source
 from scoring.gold import Gold
@@ -37,9 +38,10 @@ class Result:
 def checked_options(read_as: ReadAs | None, threshold: float | None) -> Options:
     if read_as not in (None, *get_args(ReadAs)):
         raise Refusal(f"Values are read as ranks, scores or order, not as “{read_as}”.")
-    if threshold is not None and not math.isfinite(threshold):
+    number = parse_number(threshold)
+    if threshold is not None and (number is None or not math.isfinite(number)):
         raise Refusal(f"The threshold must be a finite number, such as 0.5, not {threshold}.")
-    return Options(read_as, None if threshold is None else float(threshold))
+    return Options(read_as, number)
 
 
 def read_predictions(

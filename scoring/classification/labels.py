@@ -15,6 +15,7 @@ from scoring.task import Task
 
 _POSITIVE = ("true", "yes", "כן", "label1", "positive", "pos", "t", "y", "nptrue")
 _NEGATIVE = ("false", "no", "לא", "label0", "negative", "neg", "f", "n", "npfalse")
+_NEGATIONS = ("not", "nota", "non")
 LABEL = {"label", "labels", "תווית"}
 CLASS = {"class", "target", "tag"}
 VAGUE = {"y", "answer", "result", "value"}
@@ -28,7 +29,7 @@ class Classes:
     def __init__(self, task: Task) -> None:
         self.task = task
         self.words = dict.fromkeys(_POSITIVE, 1.0) | dict.fromkeys(_NEGATIVE, 0.0)
-        self.words |= {no + plain(name): 0.0 for name in task.positive for no in ("not", "non")}
+        self.words |= {no + plain(name): 0.0 for name in task.positive for no in _NEGATIONS}
         self.words |= {_word(name): 1.0 for name in task.positive}
         self.words |= {_word(name): 0.0 for name in task.negative}
         # A column may be called after the positive class.
@@ -64,6 +65,11 @@ class Classes:
 
     def is_label(self, cell: Cell) -> bool:
         return self.number(cell) in (-1, 0, 1)
+
+    def is_named_in(self, text: str) -> bool:
+        words = re.findall(r"[^\W_]+", text)
+        named = (self.is_label(word) for word in words if len(word) > 1 or word.isdigit())
+        return self.is_label(text) or any(named)
 
     @property
     def spellings(self) -> str:

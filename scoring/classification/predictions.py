@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,7 +12,12 @@ from scoring.arrays import Floats
 from scoring.classification import pairs
 from scoring.classification.deciding import decide
 from scoring.classification.labels import CLASS, LABEL, VAGUE, Classes, is_label, says_score
-from scoring.classification.rivals import Rivals, are_confidences, probability_columns
+from scoring.classification.rivals import (
+    Rivals,
+    answer_otherwise,
+    are_confidences,
+    probability_columns,
+)
 from scoring.classification.sides import (
     named_pair,
     positive_last,
@@ -78,7 +84,7 @@ def _read_column(
         return values, rows
     rivals = Rivals(table, classes, column, _named(table, classes))
     [values], rows = read_items(table, gold.labels, readers, rivals.watch)
-    rows.warnings += doubts(table, column, classes.labels)
+    rows.warnings += doubts(table, column, partial(answer_otherwise, classes))
     rows.warnings += passed_over(table, column, rivals.unexplained(may_ask=not has_threshold))
     return values, rows
 

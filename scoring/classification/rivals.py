@@ -1,20 +1,32 @@
-"""Fractions beside a column of labels, which may then be a copy of the truth."""
+"""Answers or fractions beside a column of labels, which may then be a copy of the truth."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from scoring.arrays import Floats, joined
-from scoring.classification.labels import Classes
+from scoring.classification.labels import Classes, is_label
 from scoring.errors import Refusal
 from scoring.files import columns
-from scoring.files.cells import Cell, parse_number, parse_numbers, split_list
+from scoring.files.cells import Cell, parse_number, parse_numbers, split_list, text_of
 from scoring.files.tables import Block, Table
+from scoring.items import differs
 
 
 def are_confidences(values: Floats) -> bool:
     """Whether they could say how sure a label is, which of two classes is at least half."""
     return bool(((values >= 0.5) & (values <= 1)).all())
+
+
+def answer_otherwise(classes: Classes, own: Sequence[Cell], cells: Sequence[Cell]) -> bool:
+    """Whether cells hold other labels, bare or in a model's words, as in “Answer: yes”."""
+    labels, numbers, texts = classes.labels(own), classes.numbers(cells), list(map(text_of, cells))
+    if not is_label(numbers[np.isfinite(numbers)]).all():  # Counts or measures
+        return False
+    if not columns.mostly(classes.is_named_in, texts):
+        return False
+    is_mixed = 1 < len(set(texts)) < len(set(zip(texts, labels.tolist(), strict=True)))
+    return is_mixed or differs(labels, numbers)
 
 
 def probability_columns(table: Table) -> list[int]:

@@ -37,6 +37,11 @@ def says_prediction(name: str) -> bool:
     )
 
 
+def says_distance(name: str) -> bool:
+    """Whether a name suggests that the lowest value is best."""
+    return bool(re.search("distance|dists?$|^l2|loss(es)?$|nll$|perplexit|^ppl", name))
+
+
 def find_ids(table: Table, gold: Ids | None, values: Collection[int]) -> tuple[int | None, IdRole]:
     """The column of ids, which is none of `values`, and how the file introduces it."""
     if (named := table.find(ID, ITEM_ID)) is not None:

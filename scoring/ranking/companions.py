@@ -12,7 +12,7 @@ from scoring.files.cells import Cell, parse_number, parse_numbers, text_of
 from scoring.files.matching import Rows
 from scoring.files.tables import Table
 from scoring.ranking import names
-from scoring.ranking.glances import are_shuffled_indexes, are_sorted, sampled_lists
+from scoring.ranking.glances import are_shuffled_indexes, are_sorted, in_places, sampled_lists
 from scoring.ranking.impressions import Impressions
 from scoring.ranking.layouts import Layout
 from scoring.ranking.lists import Lists
@@ -38,7 +38,8 @@ def with_companion(table: Table, layout: Layout, impressions: Impressions) -> La
         is_long = layout.shape == "single" and _SAYS_INDEX.fullmatch(name)
         if is_long and (parse_numbers(table.sampled(column)) <= impressions.lengths.max()).all():
             return replace(layout, indexes=column)
-        is_named = _SAYS_INDEX.fullmatch(name) or (name in _PLACES and not _rank(lists, values))
+        is_place = name in _PLACES and not are_sorted(in_places(lists, values))
+        is_named = _SAYS_INDEX.fullmatch(name) or is_place
         if (is_named or are_sorted(values)) and are_shuffled_indexes(lists, layout):
             return replace(layout, indexes=column)
     return layout
@@ -102,12 +103,6 @@ def _turns(ordered: Array) -> Array:
     lengths = run_lengths(ordered)
     turns: Array = np.arange(len(ordered)) - np.repeat(offsets_of(lengths)[:-1], lengths)
     return turns
-
-
-def _rank(places: list[Sequence[Cell]], values: list[Sequence[Cell]]) -> bool:
-    """Whether the values are sorted once they stand in these places."""
-    pairs = (pair for pair in zip(places, values, strict=True) if len(pair[0]) == len(pair[1]))
-    return are_sorted([[own[at] for at in np.argsort(parse_numbers(to))] for to, own in pairs])
 
 
 def _are_news(lists: list[Sequence[Cell]], impressions: Impressions) -> bool:

@@ -16,6 +16,7 @@ from scoring.files.reader import room_for, too_many_rows
 from scoring.files.tables import Block, Table, filled_width
 from scoring.kinds import Labels, Predictions, ReadAs
 from scoring.ranking import companions, echoes, names
+from scoring.ranking.distances import lowest_may_be_best
 from scoring.ranking.impressions import Impressions
 from scoring.ranking.layouts import Layout, find_layout
 from scoring.ranking.lists import Lists, align_candidates, align_lists
@@ -54,6 +55,12 @@ def _meaning(table: Table, layout: Layout, read_as: ReadAs | None) -> ReadAs | N
         raise Refusal(
             f"{table.origin.name} calls its values an order. Say whether they are one (candidate "
             "indexes, best first, as argsort gives), or ranks or scores.",
+            question="as",
+        )
+    if read_as is None and layout.said != "ranks" and (sign := lowest_may_be_best(table, layout)):
+        raise Refusal(
+            f"{table.origin.name}: {sign}. Say whether to read them as ranks (lowest is best) or "
+            "as scores (highest is best).",
             question="as",
         )
     return read_as or layout.said

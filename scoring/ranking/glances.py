@@ -36,6 +36,15 @@ def are_sorted(lists: list[Sequence[Cell]]) -> bool:
     return rarer == 0 and commoner >= _FEWEST_PAIRS
 
 
+def always_rise(lists: list[Sequence[Cell]]) -> bool:
+    return are_sorted(lists) and _steps(lists)[0] == 0
+
+
+def in_places(places: list[Sequence[Cell]], values: list[Sequence[Cell]]) -> list[Sequence[Cell]]:
+    pairs = (pair for pair in zip(places, values, strict=True) if len(pair[0]) == len(pair[1]))
+    return [[own[at] for at in np.argsort(parse_numbers(to))] for to, own in pairs]
+
+
 def are_shuffled_indexes(lists: list[Sequence[Cell]], layout: Layout) -> bool:
     """Each list counts its candidates, and not every one in order."""
     if layout.shape == "single":  # The sample may end within an impression

@@ -14,6 +14,7 @@ _ORDER_FOR_RANKS = (
 )
 _RANKS_FOR_ORDER = "One cause is a file that holds each candidate's rank, and not argsort's result."
 _INVERTED = "Scores may be inverted, as distances or ranks are: a higher score must be better."
+_LOWEST_IS_BEST = "If the lowest is best, declare them as ranks."
 _NEW_SUBMISSION = "On a site, another reading needs a new submission."
 
 
@@ -26,10 +27,10 @@ def hints(labels: Labels, predictions: Predictions, chosen: Array, aucs: Floats)
         else (reading, "an order", _ORDER_FOR_RANKS)
     )
     if _is_at_chance(aucs):
-        causes = f"{_INVERTED} {cause}" if reading == "scores" else f"{cause} {_INVERTED}"
+        causes = [_INVERTED, _LOWEST_IS_BEST, cause] if reading == "scores" else [cause, _INVERTED]
         return (
             f"The result is not clearly above chance. The values were read as {used}. "
-            f"{causes} {_NEW_SUBMISSION}",
+            f"{' '.join(causes)} {_NEW_SUBMISSION}",
         )
     is_permutation = predictions.arrays.keys() == {"place"}
     if is_permutation and _inverse_is_better(labels, predictions.arrays["place"], chosen):

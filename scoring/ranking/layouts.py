@@ -35,6 +35,9 @@ class Layout:
     indexes: int | None = None
 
 
+TREC, TREC_RANK = Layout("single", 0, 4, news=2, said="scores"), 3
+
+
 def find_layout(gold: Labels, table: Table, read_as: ReadAs | None) -> Layout:
     _refuse_if_mistaken(gold, table)
     impressions = Impressions(gold)
@@ -177,7 +180,7 @@ def _by_content(table: Table, impressions: Impressions) -> Layout:
         and is_tagged
         and columns.mostly(lambda cell: text_of(cell) in ("Q0", "q0", "0"), table.sampled(1))
     ):
-        return Layout("single", 0, 4, news=2, said="scores")  # A TREC run.
+        return TREC
     listed = [i for i in filled if columns.mostly(_is_list, table.sampled(i))]
     if listed and is_even and (width < 3 or not _has_decimal_commas(table, listed)):
         return _with_lists(table, impressions, listed)

@@ -13,7 +13,7 @@ from scoring.files import columns, reader
 from scoring.files.cells import Cell, number_fault, parse_number
 from scoring.files.source import Source
 from scoring.files.tables import Table
-from scoring.items import Reader, doubts, read_items, value_columns, write_items
+from scoring.items import Reader, differs, doubts, read_items, value_columns, write_items
 from scoring.kinds import Options, Predictions
 from scoring.similarity.scores import LABEL, LARGEST, MEASURE, SCORE, expect, is_score, parse_scores
 
@@ -30,9 +30,15 @@ def read_file(gold: Gold, source: Source, options: Options) -> Predictions:
 
 def read_table(gold: Gold, table: Table, options: Options) -> Predictions:
     column = table.find(columns.says_prediction, SCORE | MEASURE)
-    doubted = [] if column is None else doubts(table, column, _fractions)
     if column is None:
         column = table.only(_other_columns(gold, table))
+    is_as_in_gold = column in table.matching(SCORE | MEASURE | LABEL)
+    doubted = doubts(table, column, _score_otherwise) if is_as_in_gold else []
+    if column in table.matching(columns.says_distance):
+        doubted.append(
+            f"The column {table.titles([column])} was read as similarities, so the highest is the "
+            "most alike. If the lowest is, the result is inverted."
+        )
     [scores], rows = read_items(table, gold.labels, [Reader(column, parse_scores, _fault)])
     warnings = (*rows.warnings, *doubted, *_warnings(scores, *gold.task.range))
     return Predictions({"scores": scores}, warnings)
@@ -49,10 +55,19 @@ def _other_columns(gold: Gold, table: Table) -> list[int]:
     return labelled if labelled and is_alone else found
 
 
-def _fractions(cells: Sequence[Cell]) -> Floats:
-    """Whole numbers alone are ids or counts, rather than scores."""
-    scores = parse_scores(cells)
-    return scores if (scores % 1).any() else np.full_like(scores, np.nan)
+def _score_otherwise(scored: Sequence[Cell], cells: Sequence[Cell]) -> bool:
+    own, other = parse_scores(scored), parse_scores(cells)
+    if not differs(own, other):
+        return False
+    known = np.isfinite(own + other)
+    if (other[known] % 1).any():
+        return True
+    # Whole numbers are ids or counts, unless they go with the scores without following from them.
+    own, other = own[known], other[known]
+    if columns.looks_like_ids(cells) or len(set(own)) < 2 or len(set(other)) < 2:
+        return False
+    follows = (np.diff(other[np.lexsort((-other, own))]) >= 0).all()
+    return bool(not follows and np.corrcoef(own, other)[0, 1] > 3 / len(own) ** 0.5)
 
 
 def _is_whole(table: Table, column: int) -> bool:

@@ -7,18 +7,22 @@ import pytest
 
 from scoring import Refusal
 from tests.scoring.examples import (
+    BEST_FIRST,
     CHANCES,
+    CLASSIFICATION,
     IDS,
     IMPRESSIONS,
+    LABELS,
     ORDERS,
     RANKING,
     RANKS,
     SAID,
     SCORES,
+    TRUE_SCORES,
     lines,
     mind,
 )
-from tests.scoring.spellings import json_lines, records
+from tests.scoring.spellings import FALLING, json_lines, records
 
 LOGITS = np.subtract(CHANCES, 0.5001).round(4)
 
@@ -123,3 +127,91 @@ def test_a_threshold_that_labels_leave_unused_is_named(scored, sentences):
 def test_the_advised_threshold_suits_the_values(scored, sentences, scale, advice):
     with pytest.raises(Refusal, match=advice):
         scored(sentences, lines("{}", map(scale, CHANCES)))
+
+
+def with_cell(cells, value):
+    return [*cells[:8], value, *cells[9:]]
+
+
+ANSWERS = ["yes" if said else "no" for said in SAID]
+
+
+@pytest.mark.parametrize(
+    ("answers", "warned"),
+    [
+        (with_cell(ANSWERS, "unsure"), True),
+        (with_cell(ANSWERS, ""), True),
+        ([f"Answer: {each}" for each in ANSWERS], True),
+        (["Conclusion." if said else "Not a conclusion" for said in SAID], True),
+        ([f"Answer: {label}" for label in LABELS], False),
+        ([f"Report {n} has no title" for n in IDS], False),
+    ],
+)
+def test_untidy_answers_beside_a_copy_of_the_labels(scored, sentences, answers, warned):
+    result = scored(sentences, lines("{},{},{}", IDS, LABELS, answers, header="id,label,gpt4"))
+    assert ["and not “gpt4”" in each for each in result.warnings] == [True] * warned
+
+
+@pytest.mark.parametrize("name", ["score", "label"])
+@pytest.mark.parametrize(
+    ("ratings", "warned"),
+    [
+        ([round(4 * x + y) for x, y in zip(TRUE_SCORES, CHANCES, strict=True)], True),
+        ([round(5 * x) for x in TRUE_SCORES], False),
+        ([n % 3 for n in range(30)], False),
+    ],
+)
+def test_whole_ratings_beside_a_copy_of_the_scores(scored, pairs, name, ratings, warned):
+    result = scored(pairs, lines("{},{},{}", IDS, TRUE_SCORES, ratings, header=f"id,{name},gpt4"))
+    assert ["and not “gpt4”" in each for each in result.warnings] == [True] * warned
+
+
+def test_a_gap_hides_no_model_beside_a_copy_of_the_scores(scored, pairs):
+    file = lines("{},{},{}", IDS, TRUE_SCORES, with_cell(CHANCES, "nan"), header="id,score,labse")
+    assert "and not “labse”" in scored(pairs, file).warnings[0]
+
+
+def test_distances_are_no_similarities(scored, pairs):
+    file = lines("{},{}", IDS, CHANCES, header="id,cosine_distance")
+    assert "the result is inverted" in scored(pairs, file).warnings[0]
+
+
+RISING = [[round(9 - score, 4) for score in own] for own in FALLING]
+NEAREST = [  # Impression, news, rank, distance
+    (impression, news, rank, distance)
+    for impression, *lists in zip(IMPRESSIONS, BEST_FIRST, RISING, strict=True)
+    for rank, (news, distance) in enumerate(zip(*lists, strict=True), 1)
+]
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        json_lines(records(id=IMPRESSIONS, news_ids=BEST_FIRST, distances=RISING)),
+        json_lines(records(id=IMPRESSIONS, loss=[np.subtract(9, own).tolist() for own in SCORES])),
+        lines("{} Q0 {} {} {} run", *zip(*NEAREST, strict=True)),
+        lines("{},{},{},{}", *zip(*NEAREST, strict=True), header="id,news_id,rank,score"),
+    ],
+    ids=["distances", "losses", "TREC", "ranks beside"],
+)
+def test_values_whose_lowest_may_be_best_are_asked_about(scored, impressions, file):
+    with pytest.raises(Refusal, match="lowest is best") as refusal:
+        scored(impressions, file)
+    assert refusal.value.question == "as"
+    right = scored(impressions, mind(RANKS)).metrics
+    assert scored(impressions, file, read_as="ranks").metrics == right
+
+
+def test_a_threshold_may_come_as_text(scored, sentences):
+    file = lines("{}", CHANCES)
+    assert (
+        scored(sentences, file, threshold="0.5").metrics
+        == scored(sentences, file, threshold=0.5).metrics
+    )
+    with pytest.raises(Refusal, match="threshold must be a finite number"):
+        scored(sentences, file, threshold="half")
+
+
+def test_gold_that_holds_predictions_may_be_swapped(gold_of):
+    gold = gold_of(CLASSIFICATION, lines("{},{}", LABELS, SAID, header="y_true,y_pred"))
+    assert "predictions too, in “y_pred”" in gold.flaws()[0]
