@@ -77,15 +77,16 @@ class AnswerSerializer(ReadingSerializer):
     )
 
 
-class CellSerializer(serializers.Serializer[Any]):
+class PlacingSerializer(serializers.Serializer[Any]):
     language = optional_text("For files whose paths name none.")
     setting = optional_text("For files whose paths name none.")
     seed = serializers.IntegerField(
         required=False, allow_null=True, min_value=0, max_value=MAX_SEED, help_text="By default 1."
     )
+    check_only = serializers.BooleanField(required=False, help_text="Validate, and do not score.")
 
 
-class FilesSerializer(CellSerializer, ReadingSerializer):
+class FilesSerializer(PlacingSerializer, ReadingSerializer):
     file = serializers.ListField(
         child=serializers.FileField(allow_empty_file=True, error_messages={"invalid": NO_FILE}),
         allow_empty=False,
@@ -104,7 +105,6 @@ class FilesSerializer(CellSerializer, ReadingSerializer):
 class OriginSerializer(serializers.Serializer[Any]):
     benchmark = serializers.CharField(max_length=50)
     team = optional_text("The name of one of your teams.")
-    check_only = serializers.BooleanField(required=False, help_text="Validate, and do not score.")
     request_key = optional_text("A request that repeats a key adds to the same submission.", 100)
 
 
@@ -112,7 +112,7 @@ class NewSubmissionSerializer(OriginSerializer, DetailsSerializer, FilesSerializ
     pass
 
 
-class PathsSerializer(OriginSerializer, DetailsSerializer, CellSerializer, ReadingSerializer):
+class PathsSerializer(OriginSerializer, DetailsSerializer, PlacingSerializer, ReadingSerializer):
     name = optional_text("With it, the details are validated too.", MAX_LENGTHS["name"])
     paths = serializers.ListField(
         child=serializers.CharField(max_length=MAX_PATH_LENGTH, trim_whitespace=False),

@@ -109,9 +109,13 @@ class SubmissionViewSet(GenericViewSet[Submission]):
     def runs(self, request: Request, pk: str) -> Response:
         """Fill empty or rejected cells. A scored run never changes."""
         submission = self._own(pk)
-        sent = valid(inputs.FilesSerializer, request, also=FORM)
-        delivery = transfers.delivery(request, sent.validated_data)
-        uploads.add_files(by=user_of(request), submission=submission, delivery=delivery)
+        fields = valid(inputs.FilesSerializer, request, also=FORM).validated_data
+        uploads.add_files(
+            by=user_of(request),
+            submission=submission,
+            delivery=transfers.delivery(request, fields),
+            check_only=fields.get("check_only", False),
+        )
         return self._show(submission, status=202)
 
     @extend_schema(request=None, responses=DONE)

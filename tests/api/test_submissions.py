@@ -261,3 +261,10 @@ def test_a_plan_for_a_submission_of_another_benchmark_is_refused(api, ranking):
 def test_a_sample_is_found_by_the_names_that_an_upload_takes(api, ranking):
     reply = api.get("/api/v1/benchmarks/xmind/sample/?language=sw&setting=zs_mono")
     assert reply.status_code == 200
+
+
+def test_a_file_that_is_sent_for_a_check_is_never_scored(api, ranking):
+    route = send(api)["Location"]
+    reply = api.post(f"{route}runs/", as_fields({FIN: OTHER}) | {"check_only": True})
+    assert (reply.status_code, "is no check" in reply.text) == (400, True)
+    assert len(api.get(route).json()["runs"]) == 1

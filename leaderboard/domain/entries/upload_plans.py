@@ -59,8 +59,7 @@ def plan(
                 f"team: This submission belongs to {submission.team}. "
                 f"To enter for {team}, start one under another name."
             )
-        if check_only and not submission.check_only:
-            raise Refusal("This submission is no check: files added to it are scored.")
+        uploads.refuse_to_score_a_check(submission, check_only=check_only)
         team, check_only = submission.team, submission.check_only
     team = team or teams.only_choice(by, benchmark)
     disclosure.require_member(by, team)

@@ -60,12 +60,20 @@ def create_submission(
     return _receive(by, benchmark, delivery, find_or_create)
 
 
-def add_files(*, by: User, submission: Submission, delivery: Delivery) -> Submission:
+def add_files(
+    *, by: User, submission: Submission, delivery: Delivery, check_only: bool = False
+) -> Submission:
     """Fill a submission's empty, rejected or failed cells. A scored run never changes."""
     disclosure.require_member(by, submission.team)
+    refuse_to_score_a_check(submission, check_only=check_only)
     return _receive(
         by, submission.benchmark, delivery, lambda: Submission.objects.get(pk=submission.pk)
     )
+
+
+def refuse_to_score_a_check(submission: Submission, *, check_only: bool) -> None:
+    if check_only and not submission.check_only:
+        raise Refusal("This submission is no check: files added to it are scored.")
 
 
 def finish(*, by: User, submission: Submission) -> None:
