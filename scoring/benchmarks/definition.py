@@ -1,5 +1,6 @@
 """The TOML format that defines a benchmark."""
 
+import math
 import re
 import tomllib
 from collections import Counter
@@ -11,7 +12,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from pydantic_core import ErrorDetails
 
 from scoring.benchmarks import DEFAULT_SETTING
-from scoring.errors import Refusal
+from scoring.errors import Refusal, shown
+from scoring.files.cells import parse_number
 from scoring.metrics import Metric, metrics_of
 from scoring.task import Task, is_range
 
@@ -87,6 +89,13 @@ class Declaration(Part):
         if self.minimum is not None and self.maximum is not None and self.minimum > self.maximum:
             raise ValueError("minimum: it must not be above the maximum")
         return self
+
+    def number_in(self, text: str) -> float:
+        """A share may be typed with its per cent sign."""
+        number = parse_number(text.removesuffix("%") if "%" in self.label else text)
+        if number is None or not math.isfinite(number):
+            raise Refusal(f"{self.key}: “{shown(text)}” is not a number.")
+        return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
 
 class Citation(Part):

@@ -39,7 +39,7 @@ def test_a_visitor_reads_a_table(client, board):
         ("best=false", [1, 2, 3, 4]),
         ("best=1&declared.few_shot_share=50.0", [2]),
         ("declared.tuned_on=nothing", [1, 4]),
-        ("declared.few_shot_share=half", []),
+        ("best=1&declared.few_shot_share=50%25", [2]),
         ("sort=name", [1, 2, 3, 4]),
         ("sort=-rank", [4, 3, 2, 1]),
         ("sort=ndcg@5", [4, 3, 2, 1]),

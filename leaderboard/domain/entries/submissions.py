@@ -1,6 +1,5 @@
 """What a team says about a submission, and may change later."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any
@@ -171,14 +170,9 @@ def _declared_value(declaration: Declaration, text: str) -> str | float:
 
 
 def _declared_number(declaration: Declaration, text: str) -> float:
-    try:
-        number = float(text)
-    except ValueError:
-        number = math.nan
-    if not math.isfinite(number):
-        raise Refusal(f"{declaration.key}: {text!r} is not a number.")
+    number = declaration.number_in(text)
     if declaration.minimum is not None and number < declaration.minimum:
         raise Refusal(f"{declaration.key}: It must be at least {declaration.minimum:g}.")
     if declaration.maximum is not None and number > declaration.maximum:
         raise Refusal(f"{declaration.key}: It must be at most {declaration.maximum:g}.")
-    return int(number) if number.is_integer() and abs(number) < 2**53 else number
+    return number

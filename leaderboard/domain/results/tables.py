@@ -63,8 +63,11 @@ class Query:
         }
         sorts = [*_SORTS, *(metric.key for metric in definition.metrics)]
         require_choice("sort", sort.removeprefix("-"), sorts)
-        for key in declared:
-            require_choice("declared", key, [each.key for each in definition.declarations])
+        known = {each.key: each for each in definition.declarations}
+        for key, text in declared.items():
+            require_choice("declared", key, list(known))
+            if known[key].kind == "number":
+                declared[key] = str(known[key].number_in(text))
         return cls(
             private=wants_private(parameters),
             search=given.get("q", ""),
@@ -251,10 +254,7 @@ def _select(index: list[dict[str, Any]], query: Query) -> list[dict[str, Any]]:
 def declares(value: str | float | None, wanted: str) -> bool:
     if isinstance(value, str):
         return _folded(value) == _folded(wanted)
-    try:
-        return value == float(wanted)
-    except ValueError:
-        return False
+    return value is not None and value == float(wanted)
 
 
 def _folded(text: str) -> str:
