@@ -50,6 +50,11 @@ def take_live(test_set: TestSet, file: Path) -> None:
     _list_misfits(test_set)
     tracks = counted(test_set.live_tracks.count(), "track")
     click.echo(f"{test_set.benchmark}: {test_set} is live on {tracks}.")
+    if bare := test_set.benchmark.tracks.filter(test_set=None).count():
+        click.echo(
+            f"Still without gold: {counted(bare, 'track')}. An average over any of them stays "
+            "empty. Import theirs, or remove their languages from the definition, in the console."
+        )
     _warn_of_recipe(test_set)
 
 

@@ -32,7 +32,7 @@ def test_it_previews_warns_and_serves_the_chosen_tracks(polyboard):
     )
     assert done.exit_code == 0
     assert "4 tracks: Mandarin Chinese" in done.stdout
-    assert done.stdout.endswith("version 1 is live on 4 tracks.\n")
+    assert "version 1 is live on 4 tracks.\nStill without gold: 53 tracks." in done.stdout
     assert "1 impression with no click" in done.stderr
     assert TestSet.objects.get().labels == "public"
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
-from leaderboard.models import Benchmark, TestSet
+from leaderboard.models import Benchmark, Table, TestSet
 from scoring.benchmarks.definition import ALL_LANGUAGES, Definition
 from scoring.metrics import Metric
 
@@ -94,6 +94,12 @@ def basis(benchmark: Benchmark, setting: str = "", languages: Iterable[str] = ()
         tracks = tracks.filter(language__in=languages)
     live = TestSet.objects.filter(pk__in=tracks.values("test_set"))
     return Basis.of(live.only("version", "labels", "generated", "private_share"))
+
+
+def languages_without_gold(table: Table) -> int:
+    languages = table.benchmark.definition.tables[table.setting, table.language]
+    tracks = table.benchmark.tracks.filter(setting=table.setting, language__in=languages)
+    return tracks.filter(test_set=None).count()
 
 
 @dataclass(frozen=True, kw_only=True)

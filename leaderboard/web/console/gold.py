@@ -14,6 +14,7 @@ from leaderboard.models import Benchmark, TestSet
 from leaderboard.web.base import UserRequest, page_of, posted, reported
 from leaderboard.web.console import forms
 from leaderboard.web.console.access import for_organisers_of, show
+from scoring.errors import Refusal
 
 
 @for_organisers_of(Benchmark)
@@ -92,6 +93,8 @@ def detail(request: UserRequest, test_set: TestSet) -> HttpResponse:
 def act(request: UserRequest, test_set: TestSet) -> HttpResponseBase:
     by, action = request.user, request.POST.get("action")
     with reported(request, "The draft has been deleted." if action == "discard" else ""):
+        if action in ("stage", "go-live", "switch"):
+            _require_cautions_seen(request, test_set)
         if action in ("stage", "go-live"):
             switching.stage(by=by, test_set=test_set, switch_when_ready=action == "go-live")
         elif action == "switch":
@@ -105,6 +108,15 @@ def act(request: UserRequest, test_set: TestSet) -> HttpResponseBase:
             file = test_sets.download(by=by, test_set=test_set)
             return FileResponse(file, as_attachment=True, filename=test_set.file_name)
     return redirect("console-test-set", test_set.pk)
+
+
+def _require_cautions_seen(request: UserRequest, test_set: TestSet) -> None:
+    """Another import may have gone live since the page was drawn."""
+    seen = request.POST.get("cautions")
+    if seen is None or test_sets.stage_of(test_set) == "live":
+        return
+    if any(caution not in seen for caution in preview.cautions(test_set)):
+        raise Refusal("There is a new warning since you opened this page. Read it, and try again.")
 
 
 def _moves(request: UserRequest, test_set: TestSet) -> dict[str, Any]:

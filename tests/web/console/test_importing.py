@@ -2,6 +2,7 @@
 
 import hashlib
 import html
+import re
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -140,7 +141,7 @@ def test_a_language_without_a_private_share_is_told_what_it_loses(console):
     assert "If the two have items in common" in page
     assert "its tracks have no final ranking" in page
     competition = console.get(reverse("console-competition", args=["xmind"]))
-    assert "tracks have no private share" in competition.text
+    assert "tracks have no gold with a private share" in competition.text
 
 
 @pytest.mark.parametrize(
@@ -237,3 +238,20 @@ def test_a_number_that_is_handed_out_again_brings_no_history(db):
     test_sets.discard(by=None, test_set=first)
     successor = TestSet(pk=first.pk, created_at=timezone.now())  # As after a restore
     assert (audit.history(first).count(), audit.history(successor).count()) == (2, 0)
+
+
+def test_a_warning_that_came_after_the_preview_is_shown_first(console):
+    def press(page):
+        seen = html.unescape(re.search('name="cautions" value="(.*?)"', page.text)[1])
+        address = reverse("console-test-set-act", args=[draft.pk])
+        reply = console.post(address, {"action": "go-live", "cautions": seen}, follow=True)
+        drain()
+        return reply
+
+    address = send(console, "xmind", RANKING.gold()).url
+    drain()
+    draft, stale = TestSet.objects.get(), console.get(address)
+    load_gold("xmind", RANKING.gold(), languages=["fin"], private_share=0.5)
+    fresh = press(stale)
+    assert ("a new warning" in fresh.text, draft.live_tracks.count()) == (True, 0)
+    assert ("a new warning" in press(fresh).text, draft.live_tracks.count()) == (False, 1)

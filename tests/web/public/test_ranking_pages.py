@@ -90,6 +90,12 @@ def test_an_empty_board_says_what_to_do(client, db, address):
     assert "No entries yet" in text(client.get(address, {"again": 1}))
 
 
+def test_an_average_that_lacks_gold_invites_no_upload(client, board):
+    board.tracks.filter(language__in=["fin", "tur"]).update(test_set=None)
+    page = text(client.get(SWAHILI.replace("swh", "all")))
+    assert ("2 of these have no test set" in page, "Submit predictions" in page) == (True, False)
+
+
 def test_the_home_page_finds_leaders_where_nobody_has_an_average(client, board):
     enter(board, "Lone", 0.6)
     assert "Leaders Zero-shot, monolingual · Swahili Kiswahili" in text(client.get("/"))
@@ -178,6 +184,7 @@ def test_pages_stay_up_while_standings_lack_a_new_metric(client, board):
         (f"{SWAHILI}?share=private", 404, "no final ranking"),
         (f"{OVERVIEW}?share=private", 404, "no final ranking"),
         (f"{SWAHILI}?sort=<b>", 400, "sort: “&lt;b&gt;”"),
+        (f"{SWAHILI}?declared.few_shot_share=half", 400, "“half” is not a number"),
         (f"{OVERVIEW}?metric=f1", 400, "Choose from: auc"),
         ("/compare/xmind/?a=1", 400, "not the id of a submission"),
         ("/nowhere/", 404, "may be mistyped"),
