@@ -288,3 +288,18 @@ def test_a_file_that_was_not_taken_stays_named_while_another_is_mended(ranking, 
     [error] = add(participant, entry, {"swh_zs_mono_1.txt": GOOD}).not_taken
     assert error.startswith("zs_mono/Finish/seed1.txt fits no track")
     assert add(participant, entry, {FIN: GOOD}).not_taken == []
+
+
+@pytest.mark.parametrize(("second", "warnings"), [(GOOD, 1), (OTHER, 0)], ids=["same", "other"])
+def test_one_file_in_two_tracks_gets_a_warning(ranking, participant, second, warnings):
+    report = add(participant, submit(participant, ranking, {SWH: GOOD}), {FIN: second})
+    said = [sum("in another track" in each for each in run.warnings) for run in report.runs]
+    assert said == [warnings] * 2
+
+
+@pytest.mark.parametrize(("fields", "warnings"), [({}, 1), ({"setting": ZERO_SHOT}, 0)])
+def test_a_setting_that_is_abbreviated_among_words_gets_a_warning(
+    ranking, participant, fields, warnings
+):
+    [run] = submit(participant, ranking, {"zs/swh/naml_mono.txt": GOOD}, fields=fields).runs.all()
+    assert sum("abbreviates part of a setting" in each for each in run.warnings) == warnings

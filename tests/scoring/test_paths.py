@@ -3,7 +3,7 @@ from importlib.resources import files
 import pytest
 
 from scoring.benchmarks.definition import parse_definition
-from scoring.benchmarks.paths import Cell, place
+from scoring.benchmarks.paths import Cell, place, setting_doubts
 from scoring.benchmarks.paths.pooling import pooling_doubts
 from scoring.errors import Refusal
 
@@ -124,6 +124,19 @@ def test_fields_fill_in_only_what_the_path_leaves_out():
 )
 def test_a_number_among_other_words_overrules_no_given_seed(path, seed):
     assert place(XMIND, path, setting=ZM, seed=9).seed == seed
+
+
+@pytest.mark.parametrize("model", ["bi-encoder", "BiLSTM", "bi_gru_large", "monoT5", "mono-bert"])
+def test_a_known_models_name_picks_no_setting(model):
+    with pytest.raises(Refusal, match=f"could be {ZM} or {ZB}"):
+        place(XMIND, f"zero-shot/{model}/swh/seed1.txt")
+
+
+@pytest.mark.parametrize(
+    ("path", "warnings"), [("zs/swh/naml_bi.txt", 1), ("zs_bi_bert/swh.txt", 0), ("eng/1.txt", 0)]
+)
+def test_half_a_setting_among_other_words_decides_with_a_warning(path, warnings):
+    assert len(setting_doubts(XMIND, path, place(XMIND, path))) == warnings
 
 
 def test_a_models_name_overrules_no_chosen_setting():

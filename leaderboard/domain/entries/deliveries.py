@@ -20,6 +20,7 @@ from scoring.benchmarks.paths import (
     names_seed,
     place,
     seed_doubts,
+    setting_doubts,
     setting_named,
 )
 from scoring.benchmarks.seeds import MAX_SEED
@@ -143,6 +144,8 @@ def _placement(
     first, *rivals = [each for each in among if each.path in likeliest]
     warnings = _overruled(cell, _given_track(definition, delivery) | {"seed": delivery.seed})
     warnings += language_doubts(definition, first.path, cell.language)
+    if not delivery.setting:
+        warnings += setting_doubts(definition, first.path, cell)
     if delivery.seed is None:
         warnings += seed_doubts(definition, first.path, cell.seed)
     errors = _rivalry(cell, [first, *rivals]) or first.errors

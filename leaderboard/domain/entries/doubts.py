@@ -13,6 +13,8 @@ from scoring.benchmarks.seeds import DEFAULT_SEED
 def about(submission: Submission, runs: list[Run]) -> dict[int, list[str]]:
     odd = _oddly_seedless(submission, runs)
     copies = Counter(run.crc32 for run in runs if run.status == Run.Status.VALID)
+    scored = {(run.crc32, run.track_id) for run in runs if run.status == Run.Status.SCORED}
+    tracks_of_file = Counter(crc32 for crc32, _ in scored)
     doubts: dict[int, list[str]] = {run.pk: [] for run in runs}
     counting = [run for run in runs if run.status != Run.Status.REJECTED]
     pooled = _pooling_doubts(submission, counting)
@@ -33,6 +35,11 @@ def about(submission: Submission, runs: list[Run]) -> dict[int, list[str]]:
             doubts[run.pk].append(
                 "The same file stands in another cell of this check, and each would be scored. "
                 "If one is misplaced, start a new check: a file cannot be taken out."
+            )
+        if run.status == Run.Status.SCORED and tracks_of_file[run.crc32] > 1:
+            doubts[run.pk].append(
+                "The same file stands in another track, which is right only if the system ignores "
+                "the difference. To take a misplaced run out, withdraw the entry and send it again."
             )
     return doubts
 

@@ -59,6 +59,17 @@ def language_doubts(definition: Definition, path: str, taken: str) -> list[str]:
     return [f"{ABOUT_THE_PATH} names {code} too, and {taken} was taken." for code in others]
 
 
+def setting_doubts(definition: Definition, path: str, taken: Cell) -> list[str]:
+    """A warning, if the setting rests on an abbreviation among other words."""
+    sure = possible_settings(definition, [part.sure_phrases for part in split(definition, path)])
+    if sum((each.slug, taken.language) in definition.tracks for each in sure) < 2:
+        return []
+    return [
+        f"{ABOUT_THE_PATH} abbreviates part of a setting among other words, and {taken.setting} "
+        "was taken. If that is part of a model's name, choose the setting."
+    ]
+
+
 def seed_doubts(definition: Definition, path: str, taken: int) -> list[str]:
     """A warning, if the path has several numbers that could be its seed."""
     numbers = seeding.rival_numbers(split(definition, path))

@@ -13,6 +13,7 @@ _ENDINGS = re.compile(r"(\.[a-z]{3,5}|\.gz)+$", re.IGNORECASE)
 _NO_MODEL = re.compile(r"(pred|prediction|out|output|score|rank|result|submission)s?")
 _NUMBERED = re.compile(rf"^{_NO_MODEL.pattern}(?=[0-9]+\.[a-z])", re.IGNORECASE)  # pred2.txt
 _Y_HAT = re.compile(r"(?<![a-z])y[-_ ]?hat(?![a-z])", re.IGNORECASE)  # No Haitian Creole
+_MODEL = re.compile(r"(bi|mono) (encoder|directional|lstm|gru|rnn|gram|linear|bert|electra|t 5)")
 _KEY = re.compile(r"(?<![a-z])(lang|language|setting)=", re.IGNORECASE)  # As sweeps name folders
 _MAX_WORDS_IN_A_NAME = 6
 _MAX_DEPTH = 12
@@ -76,6 +77,11 @@ class Part:
         if not self.has_other_words or len(self._settings) == 1:
             return self.phrases
         return self.phrases - set(map(_joined, _abbreviations(self.definition)))
+
+    @property
+    def likely_phrases(self) -> set[str]:
+        """With such a half, unless it starts the name of a well-known model."""
+        return self.sure_phrases if _MODEL.search(" ".join(words(self.text))) else self.phrases
 
     @cached_property
     def _settings(self) -> list[Setting]:

@@ -100,7 +100,7 @@ def _likely_settings(definition: Definition, parts: list[Part], given: str) -> l
     possible = possible_settings(definition, [part.sure_phrases for part in parts])
     if any(each.slug == given for each in possible):
         return [given]
-    likely = possible_settings(definition, [part.phrases for part in parts], among=possible)
+    likely = possible_settings(definition, [part.likely_phrases for part in parts], among=possible)
     return [each.slug for each in likely]
 
 
