@@ -6,7 +6,7 @@ from pathlib import Path
 from django.core.files import File
 
 from leaderboard.domain.gold import packs
-from leaderboard.models import Benchmark, TestSet
+from leaderboard.models import Benchmark, Run, TestSet
 from scoring.errors import Refusal
 from scoring.kits import layout
 from scoring.kits.catalogue import KITS
@@ -44,6 +44,11 @@ def record(gold: Path, test_set: TestSet) -> str:
             return ""
         if present and present.stored_name:
             raise Refusal("Another one is on offer for download. Replace that in the console.")
+        if present and test_set.tracks.filter(runs__status=Run.Status.SCORED).exists():
+            raise Refusal(
+                f"Entries may rest on the present one, from “{present.command}”, and would not "
+                "compare with those made from this one. To replace it anyway, use the console."
+            )
         terms = present.terms if present else kit.terms if kit else ""
         with path.open("rb") as file:
             packs.attach(
@@ -54,7 +59,7 @@ def record(gold: Path, test_set: TestSet) -> str:
     return (
         f"The input pack has the checksum {manifest.checksum}. The benchmark's page shows that, "
         "and the pack's command, while this gold is live."
-    )
+    ) + (f" It replaces the pack from “{present.command}”." if present else "")
 
 
 def _readable_manifest(gold: Path) -> Manifest | None:

@@ -205,6 +205,17 @@ def test_the_manifest_beside_a_gold_file_is_recorded_once(tmp_path, test_set, pr
     assert Pack.objects.get().stored_name == ""
 
 
+def test_a_manifest_replaces_another_only_before_the_first_entry(
+    tmp_path, test_set, prepared, participant
+):
+    other = prepare_allocation(tmp_path, rows=[[a, b, score / 2] for a, b, score in pairs()])
+    pack_beside.record(other.gold, test_set)
+    assert "It replaces the pack from" in pack_beside.record(prepared.gold, test_set)
+    builders.submit(participant, test_set.benchmark, {"p.csv": prepared.gold.read_bytes()})
+    assert "Entries may rest on the present one" in pack_beside.record(other.gold, test_set)
+    assert packs.pack_of(test_set).checksum == prepared.manifest["checksum"]
+
+
 def test_a_manifest_beside_a_gold_file_never_displaces_a_download(tmp_path, pack):
     rows = [[a, b, score / 2] for a, b, score in pairs()]
     message = pack_beside.record(prepare_allocation(tmp_path, rows=rows).gold, pack.test_set)
