@@ -18,6 +18,7 @@ def command(file: Path) -> None:
     from leaderboard.models import Submission, User
 
     with migration_lock():
+        found = sum(map(storage.is_own, storage.names()))
         if is_created():
             migrate()  # So that today's models can tell whether it is empty
         restore(file)
@@ -34,10 +35,10 @@ def command(file: Path) -> None:
             "Lost gold comes back when import-gold is given the same file.",
             err=True,
         )
-    if foreign := sum(map(storage.is_own, storage.names() - orphans.named_files())):
+    if found:
         click.echo(
-            f"Warning: the storage also holds {counted(foreign, 'file')} that this site does not "
-            "name. If another site uses it, give this one its own POLYBOARD_DATA or bucket: each "
-            "would delete the other's new files.",
+            f"Warning: the storage held {counted(found, 'file')} already. If another site goes on "
+            "using it, do not start this one, but restore again with a POLYBOARD_DATA or bucket of "
+            "its own: each would delete the other's new files.",
             err=True,
         )

@@ -53,6 +53,7 @@ def test_a_process_that_has_the_database_and_not_the_files_does_no_harm(tmp_path
         True,
         True,
     )
+    assert "the storage held" not in restored.stderr
     assert "had lost 2 files of this gold, now put back" in moved.run(*gold).stdout
     assert moved.run("backup", tmp_path / "mended.zip").stderr == ""
 
@@ -63,7 +64,7 @@ def test_a_folder_that_has_moved_to_postgresql_opens_its_old_database_no_more(si
     site.run("backup", backup)
     site.import_gold("mevaker-allocation", SIMILARITY.gold())
     moved = Site(site.folder, DATABASE_URL=url).run("restore", backup)
-    assert "also holds 2 files that this site does not name" in moved.stderr
+    assert "the storage held 2 files already" in moved.stderr
 
     assert "set its DATABASE_URL" in site.run("backup", backup, check=False).stderr
     (site.data / "uses-database-url").unlink()
