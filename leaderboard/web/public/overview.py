@@ -14,6 +14,7 @@ from leaderboard.web.base import page_of
 from leaderboard.web.public import pages
 from scoring import comparison
 from scoring.benchmarks.definition import ALL_LANGUAGES
+from scoring.errors import Refusal
 
 SHADES = 9
 
@@ -58,6 +59,8 @@ def overview(request: HttpRequest, slug: str, setting: str) -> HttpResponse:
     if len(definition.languages_in(setting)) == 1:
         table = reverse("table", args=[slug, setting, lead.language])
         return redirect(table + "?share=private" * private)
+    if request.GET.get("format"):
+        raise Refusal("format: the overview has no export. Each language and average has its own.")
     metrics = comparison.testable(definition.metrics)
     found = Overview(lead, pages.chosen_metric(request, metrics))
     sort = request.GET.get("sort") or "rank"

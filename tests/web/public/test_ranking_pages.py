@@ -185,6 +185,7 @@ def test_pages_stay_up_while_standings_lack_a_new_metric(client, board):
         (f"{OVERVIEW}?share=private", 404, "no final ranking"),
         (f"{SWAHILI}?sort=<b>", 400, "sort: “&lt;b&gt;”"),
         (f"{SWAHILI}?declared.few_shot_share=half", 400, "“half” is not a number"),
+        (f"{OVERVIEW}?format=csv", 400, "has no export"),
         (f"{OVERVIEW}?metric=f1", 400, "Choose from: auc"),
         ("/compare/xmind/?a=1", 400, "not the id of a submission"),
         ("/nowhere/", 404, "may be mistyped"),
