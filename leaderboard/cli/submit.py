@@ -13,7 +13,7 @@ from leaderboard.cli.client.api import Api
 from leaderboard.cli.client.files import LocalFile, gather
 from leaderboard.cli.client.readings import Reach, Reading
 from leaderboard.cli.client.sending import Sender
-from scoring.errors import shown
+from scoring.errors import listing, shown
 from scoring.kinds import ReadAs
 
 
@@ -124,7 +124,7 @@ def _add_to(
             err=True,
         )
     elif not fields["check_only"]:
-        _enter_if_check(api, str(submission), known)
+        _enter_if_check(sender, known, files)
     return sender
 
 
@@ -150,13 +150,21 @@ def _send_and_answer(
         reading.answer()
 
 
-def _enter_if_check(api: Api, submission: str, known_cells: set[str]) -> None:
+def _enter_if_check(sender: Sender, known_cells: set[str], files: list[LocalFile]) -> None:
+    api, submission = sender.api, str(sender.submission)
     route = f"submissions/{submission}/"
     if not api.call("GET", route)["check_only"]:
         return
     check = results.wait_for(api, submission)
     if any(run["warnings"] and run["cell"] not in known_cells for run in check["runs"]):
         click.echo("This stays a check, since a file in a new cell has a warning.", err=True)
+    elif dropped := sender.left_out(check, files):
+        click.echo(
+            f"This stays a check, since it also holds {listing(dropped)}, and a file cannot be "
+            "taken out. To have only the given files scored, send them without --add-to, and "
+            "with --visibility. To have all scored, enter the check on its page.",
+            err=True,
+        )
     elif check["status"] == "valid":
         api.call("POST", f"{route}enter/")
         click.echo("The check is now a submission, since --check was left out.", err=True)

@@ -190,3 +190,16 @@ def test_a_checked_file_is_not_entered_in_two_languages_unseen(site, submit, tmp
     assert "This stays a check" in done.stderr
     assert "The same file stands in another cell" in done.stderr
     assert "2 valid" in done.stdout
+
+
+@pytest.mark.slow
+def test_a_file_that_was_deleted_after_its_check_is_not_scored(site, submit, tmp_path):
+    token = ["--token", site.add_user("tidy")[1]]
+    folder = write(tmp_path / "entry", {SWH: GOOD, FIN: OTHER})
+    check = json.loads(submit(folder, "--name", "T", "--check", "--json", *token).stdout)
+    (folder / FIN).unlink()
+
+    done = submit(folder, "--add-to", check["id"], *token)
+
+    assert f"it also holds “entry/{FIN}”" in done.stderr
+    assert "2 valid" in done.stdout
