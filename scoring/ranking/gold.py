@@ -175,6 +175,9 @@ def _sizes(gold: Gold) -> tuple[Array, Array]:
     return Impressions(labels).lengths[labels.counted], clicks[labels.counted]
 
 
+NEWS_CAPTION = "News ids"
+
+
 def describe(gold: Gold) -> dict[str, str]:
     lengths, clicks = _sizes(gold)
     facts = {
@@ -187,6 +190,7 @@ def describe(gold: Gold) -> dict[str, str]:
             f"mean {clicks.mean():.2f}; {np.mean(clicks > 1):.0%} have more than one"
         ),
     }
+    facts[NEWS_CAPTION] = "No" if Impressions(gold.labels).news is None else "Yes"
     if masked := len(gold.labels.ids) - gold.items:
         facts["Masked impressions"] = f"{masked:,}"
     return facts

@@ -9,6 +9,7 @@ from leaderboard.models import Pack, Score, TestSet
 from scoring.benchmarks.paths import languages_named
 from scoring.errors import counted, listing
 from scoring.gold import SPLIT_CAPTION
+from scoring.ranking.gold import NEWS_CAPTION
 
 
 def facts(test_set: TestSet) -> list[tuple[str, str]]:
@@ -101,6 +102,14 @@ def _differences(test_set: TestSet, other: TestSet) -> Iterator[str]:
             f"Its private side is not that of the live {other}: it has other ids, users or "
             "documents. Items that are private now may count in public scores."
         )
+    if test_set.items and test_set.clusters == test_set.items and other.clusters < other.items:
+        yield (
+            f"It groups its items by no user or document, and the live {other} has "
+            f"{counted(other.clusters, 'cluster')}. Intervals would be too narrow, and tests too "
+            "ready to find differences."
+        )
+    if [dict(each.facts).get(NEWS_CAPTION) for each in (other, test_set)] == ["Yes", "No"]:
+        yield f"It has no news ids, unlike the live {other}. Runs that name articles would not fit."
     is_same = test_set.ids_checksum == other.ids_checksum
     if (other.labels, test_set.labels) == (TestSet.Labels.PUBLIC, TestSet.Labels.HELD_OUT):
         yield (

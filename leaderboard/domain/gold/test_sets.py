@@ -16,7 +16,7 @@ from leaderboard.domain import audit, disclosure, queue
 from leaderboard.domain.locks import locked
 from leaderboard.models import Benchmark, Job, TestSet, Track, User
 from scoring.benchmarks.paths import setting_named
-from scoring.errors import Refusal
+from scoring.errors import Refusal, listing
 from scoring.files.limits import size_text
 from scoring.scorer import SCORER_VERSION
 from scoring.task import is_range
@@ -34,6 +34,8 @@ def choose_tracks(
         tracks = tracks.filter(language__in=[definition.language(c).code for c in languages])
     if settings:
         tracks = tracks.filter(setting__in=[setting_named(definition, name) for name in settings])
+    if not tracks:
+        raise Refusal(f"{listing(languages)} takes no part in {listing(settings)}.")
     return list(tracks)
 
 

@@ -15,6 +15,7 @@ from leaderboard.domain.gold import test_sets
 from leaderboard.domain.organising import finals
 from leaderboard.models import TestSet, Track
 from scoring.errors import Refusal
+from tests.scoring import examples
 from tests.support import builders
 from tests.support.builders import RANKING, SIMILARITY, drain, load_gold, read_gold, submit
 from tests.support.entries import GOOD, SWH
@@ -200,7 +201,7 @@ def test_wrong_options_are_named_and_store_nothing(console, fields, error):
 
 def test_a_choice_that_leaves_no_track_is_refused(console):
     page = send(console, "xmind", RANKING.gold(), languages="eng", settings="few-shot-bilingual")
-    assert "Choose at least one track" in page.text
+    assert "“eng” takes no part in “few-shot-bilingual”" in page.text
 
 
 def test_a_draft_is_discarded_with_its_files_but_a_version_stays(
@@ -255,3 +256,14 @@ def test_a_warning_that_came_after_the_preview_is_shown_first(console):
     fresh = press(stale)
     assert ("a new warning" in fresh.text, draft.live_tracks.count()) == (True, 0)
     assert ("a new warning" in press(fresh).text, draft.live_tracks.count()) == (False, 1)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "warned"), [(0, 1, True), (1, 0, False), (1, 1, False)]
+)
+def test_a_truth_file_is_told_what_it_loses(console, first, second, warned):
+    users = re.sub(r"\tU\d+", "\tU1", examples.behaviors(), count=3)
+    files = [users.encode(), examples.mind(examples.CLICKS).encode()]
+    load_gold("xmind", files[first])
+    page = preview(console, "xmind", files[second])
+    assert ("Intervals would be too narrow" in page, "It has no news ids" in page) == (warned,) * 2
