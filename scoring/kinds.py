@@ -48,6 +48,7 @@ class Predictions:
     arrays: Mapping[str, Array]
     warnings: tuple[str, ...] = ()
     options: str = ""  # How the values were read, for the signature.
+    has_no_values: bool = False  # It only lists names, best first.
 
     @property
     def fingerprint(self) -> str:

@@ -45,7 +45,8 @@ def read_any(gold: Labels, table: Table, read_as: ReadAs | None) -> Predictions:
         values = align_lists(gold, lists)
     if read_as is None and meaning == "scores" and _may_be_title(table, layout):
         _refuse_if_ranks(values, impressions, table)
-    return interpret(values, impressions, lists.rows, meaning)
+    read = interpret(values, impressions, lists.rows, meaning)
+    return replace(read, has_no_values=_is_best_first(table, layout))
 
 
 def _meaning(table: Table, layout: Layout, read_as: ReadAs | None) -> ReadAs | None:

@@ -15,11 +15,17 @@ _ORDER_FOR_RANKS = (
 _RANKS_FOR_ORDER = "One cause is a file that holds each candidate's rank, and not argsort's result."
 _INVERTED = "Scores may be inverted, as distances or ranks are: a higher score must be better."
 _LOWEST_IS_BEST = "If the lowest is best, declare them as ranks."
+_BEST_FIRST = (
+    "The result is not clearly above chance. News ids are always read as best first: see that "
+    "they are sorted so, and are not the candidates as they were given."
+)
 _NEW_SUBMISSION = "On a site, another reading needs a new submission."
 
 
 def hints(labels: Labels, predictions: Predictions, chosen: Array, aucs: Floats) -> tuple[str, ...]:
     """`aucs` are those of the chosen impressions, and no other's labels play a part."""
+    if predictions.has_no_values:
+        return (_BEST_FIRST,) * _is_at_chance(aucs)
     reading = predictions.options.removeprefix("as:")
     used, other, cause = (
         ("an order", "ranks", _RANKS_FOR_ORDER)

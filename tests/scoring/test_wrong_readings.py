@@ -215,3 +215,8 @@ def test_a_threshold_may_come_as_text(scored, sentences):
 def test_gold_that_holds_predictions_may_be_swapped(gold_of):
     gold = gold_of(CLASSIFICATION, lines("{},{}", LABELS, SAID, header="y_true,y_pred"))
     assert "predictions too, in “y_pred”" in gold.flaws()[0]
+
+
+def test_the_hint_for_news_ids_asks_for_no_other_reading(scored, impressions):
+    [hint] = scored(impressions, mind([own[::-1] for own in BEST_FIRST])).hints
+    assert ("read as best first" in hint, "argsort" in hint) == (True, False)
