@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from leaderboard.domain.entries.reports import SubmissionReport
 from leaderboard.domain.entries.run_reports import RunReport
-from scoring.benchmarks.definition import Language
+from scoring.benchmarks.definition import Language, Setting
 
 MAX_MISSING_SHOWN = 5
 
@@ -22,6 +22,7 @@ class GridCell:
 
 @dataclass(frozen=True)
 class Grid:
+    settings: list[Setting]  # Those with runs first, since a phone shows one
     # A cell is None where the language takes no part in the setting.
     rows: list[tuple[Language, list[GridCell | None]]]
     missing: int  # The reference language is optional, and does not count
@@ -34,12 +35,14 @@ def grid_of(report: SubmissionReport) -> Grid:
     for run in report.runs:
         runs[run.setting, run.language].append(run)
     cells = {track: GridCell(held, max(seeds - len(held), 0)) for track, held in runs.items()}
+    used = {run.setting for run in report.runs}
+    settings = sorted(definition.settings, key=lambda setting: setting.slug not in used)
     rows = [
-        (language, [cells.get((setting.slug, language.code)) for setting in definition.settings])
+        (language, [cells.get((setting.slug, language.code)) for setting in settings])
         for language in definition.languages
     ]
     required = [cell for language, row in rows if not language.reference for cell in row if cell]
-    return Grid(rows, sum(cell.missing for cell in required))
+    return Grid(settings, rows, sum(cell.missing for cell in required))
 
 
 def warnings_of(report: SubmissionReport) -> list[tuple[str, list[RunReport]]]:

@@ -300,3 +300,11 @@ def test_nor_does_another_benchmark(client, ranking, similarity, participant):
     file = SimpleUploadedFile("pairs.csv", builders.SIMILARITY.predictions(1))
     page = client.post(address, {"name": "Veiled", "visibility": "public", "file": file})
     assert ("Veiled in xMIND is anonymous" in page.text, Submission.objects.count()) == (True, 1)
+
+
+def test_the_grid_starts_with_a_setting_that_has_runs(client, ranking, participant):
+    entry = builders.submit(participant, ranking, {"fs_bi/swh/seed1.txt": GOOD})
+    client.force_login(participant)
+    page = client.get(f"/my/submissions/{entry.pk}/").text.partition('class="entry-grid"')[2]
+    assert page.index("Few-shot, bilingual") < page.index("Zero-shot, monolingual")
+    assert page.index("seed scored") < page.index("seed missing")
