@@ -15,6 +15,7 @@ from scoring.files.cells import Cell, text_of
 from scoring.files.ids import Ids
 from scoring.files.matching import Rows, choose, locate
 from scoring.files.mistakes import refuse_if_news, refuse_if_ranking
+from scoring.files.reordering import Documents, warn_if_sorted
 from scoring.files.repeats import distinct_rows
 from scoring.files.tables import Block, Table
 from scoring.kinds import Labels
@@ -87,9 +88,13 @@ def read_items(
     visit: Callable[[Block], None] = lambda _: None,
 ) -> tuple[list[Floats], Rows]:
     """The values of each reader's column, in the gold's order."""
-    values, rows = _read(table, gold.ids, readers, visit)
+    documents = Documents(table, gold, [reader.column for reader in readers])
+    values, rows = _read(table, gold.ids, readers, visit, documents.watch)
     sources = choose(gold, rows, locate(gold, rows), _differ(values))
-    return [column[sources] for column in values], rows
+    documents.refuse_if_moved(rows)
+    values = [column[sources] for column in values]
+    warn_if_sorted(gold, rows, values[0])
+    return values, rows
 
 
 def read_gold_items(table: Table, reader: Reader, *, by_document: bool) -> Labels:
@@ -162,7 +167,7 @@ def _find_documents(table: Table, labels: int) -> int | None:
 
 
 def _read(
-    table: Table, gold: Ids | None, readers: Sequence[Reader], visit: Callable[[Block], None]
+    table: Table, gold: Ids | None, readers: Sequence[Reader], *visits: Callable[[Block], None]
 ) -> tuple[list[Floats], Rows]:
     id_column, role = columns.find_ids(table, gold, [reader.column for reader in readers])
     lines, ids = [], []
@@ -174,7 +179,8 @@ def _read(
         here = Rows(table.origin, lines[-1], ids[-1] if ids else None, problems=table.problems)
         for reader, part in zip(readers, parts, strict=True):
             part.append(_parsed(block.column(reader.column), reader, here))
-        visit(block)
+        for visit in visits:
+            visit(block)
     all_ids = Ids.join(ids) if ids else None
     rows = Rows(table.origin, joined(lines, np.int64), all_ids, role, table.problems)
     return [joined(part, np.float64) for part in parts], rows

@@ -7,7 +7,7 @@ import pytest
 
 from scoring import Refusal, score
 from tests.scoring import examples
-from tests.scoring.examples import CLICKS, IDS, RANKS, SCORES, TRUE_SCORES, lines, mind
+from tests.scoring.examples import CLICKS, IDS, LABELS, RANKS, SCORES, TRUE_SCORES, lines, mind
 from tests.scoring.spellings import LONG
 
 ROWS = list(range(30))
@@ -115,3 +115,45 @@ def test_missing_ids_are_one_problem(gold_of, scored):
         scored(gold, "id,prediction\np0,0.1\np1,0.2\np2,0.3\n")
     [problem] = refusal.value.problems
     assert re.search(r"ids p3, p4, .*, p22 and 2 more are missing \(22 of 25", problem)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "header"),
+    [
+        ("{1},{2},{3}", "document,position,prediction"),
+        ("{3},{1}.0", "prediction,Doc ID"),
+        ("{0},{1},{3}", ",document,prediction"),
+        ("{1},{3}", "report,prediction"),
+    ],
+)
+def test_documents_give_moved_rows_away(scored, sentences, pattern, header):
+    def file(order):
+        rows = [(at, row // 5, row % 5, LABELS[row]) for at, row in enumerate(order)]
+        return lines(pattern, *zip(*rows, strict=True), header=header)
+
+    assert scored(sentences, file(ROWS)).metrics["f1"] == 1
+    with pytest.raises(Refusal, match=r"line 7.*seem sorted or shuffled.*column “id”"):
+        scored(sentences, file(ROWS[:5] + ROWS[10:] + ROWS[5:10]))
+
+
+def test_documents_may_move_with_their_ids_or_be_numbered_anew(scored, sentences):
+    moved = [(IDS[row], row // 5, LABELS[row]) for row in SHUFFLED]
+    for file in (
+        lines("{},{},{}", *zip(*moved, strict=True), header="id,document,prediction"),
+        lines("{},{}", [row // 5 + 1 for row in ROWS], LABELS, header="document,prediction"),
+    ):
+        result = scored(sentences, file)
+        assert (result.metrics["f1"], result.warnings) == (1, ())
+
+
+@pytest.mark.parametrize(
+    ("pattern", "header", "warned"),
+    [("{2}", None, True), ("{0},{2}", ",score", True), ("{1},{2}", "id,score", False)],
+)
+def test_sorted_predictions_without_ids_are_doubted(scored, pairs, pattern, header, warned):
+    result = scored(pairs, lines(pattern, ROWS, IDS, sorted(TRUE_SCORES)[::-1], header=header))
+    assert ["are sorted" in each for each in result.warnings] == [True] * warned
+
+
+def test_a_rare_label_at_the_end_is_no_sorting(scored, sentences):
+    assert scored(sentences, lines("{}", [0] * 28 + [1, 1])).warnings == ()

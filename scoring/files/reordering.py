@@ -1,0 +1,60 @@
+"""Signs that rows without ids have left the test set's order. Neither looks at a label."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from scoring.arrays import Array, Floats, joined
+from scoring.errors import Refusal
+from scoring.files import columns
+from scoring.files.ids import Ids
+from scoring.files.matching import Rows
+from scoring.files.tables import Block, Table
+from scoring.kinds import Labels
+
+_FEWEST_ROWS = 20
+
+
+class Documents:
+    """The column of a prediction file that may name each row's document."""
+
+    def __init__(self, table: Table, gold: Labels, values: Collection[int]) -> None:
+        self.table, self.gold = table, gold
+        ids, _ = columns.find_ids(table, gold.ids, values)
+        found = table.matching(columns.DOCUMENT)
+        if ids is None and 0 not in table.matching(columns.TEXT):
+            found.append(0)
+        self.column = next((i for i in found if i not in values), None)
+        self.keys: list[Array] = []
+
+    def watch(self, block: Block) -> None:
+        if self.column is not None:
+            self.keys.append(Ids.of(block.column(self.column)).loose_keys)
+
+    def refuse_if_moved(self, rows: Rows) -> None:
+        if self.column is None:
+            return
+        given, due = joined(self.keys, np.uint64)[rows.sources], self.gold.cluster_keys
+        moved = rows.sources[given != due]
+        if len(moved) and np.array_equal(np.sort(given), np.sort(due)):
+            raise Refusal(
+                f"{rows.at(moved.min())}: {self.table.titles([self.column])} is not what the test "
+                "set has in this row, so the rows seem sorted or shuffled. " + _advice(self.gold)
+            )
+
+
+def warn_if_sorted(gold: Labels, rows: Rows, values: Floats) -> None:
+    has_ids = gold.has_ids and rows.ids is not None and rows.role != "index"
+    # One or two rare labels may stand at an end by chance.
+    if has_ids or len(values) < _FEWEST_ROWS or values[2] == values[-3]:
+        return
+    if (values[1:] >= values[:-1]).all() or (values[1:] <= values[:-1]).all():
+        rows.warnings.append(
+            f"The predictions in {rows.origin.name} are sorted, and were matched by position. "
+            f"That is right only if the test set is in that order. {_advice(gold)}"
+        )
+
+
+def _advice(gold: Labels) -> str:
+    ids = ", or give each its id from the input, in a column “id”" * gold.has_ids
+    return f"Keep the rows in the input's order{ids}."
