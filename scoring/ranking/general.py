@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 
 from scoring.arrays import Array, joined, offsets_of, owners, run_lengths
-from scoring.errors import Refusal, shown
+from scoring.errors import Refusal, listing, shown
 from scoring.files import columns
 from scoring.files.cells import Cell, number_fault, parse_numbers, text_of
 from scoring.files.ids import Ids
@@ -21,7 +21,13 @@ from scoring.ranking.impressions import Impressions
 from scoring.ranking.layouts import Layout, find_layout
 from scoring.ranking.lists import Lists, align_candidates, align_lists
 from scoring.ranking.meaning import evident_meaning, interpret
-from scoring.ranking.members import is_plain, members_of, news_and_values, without_labels
+from scoring.ranking.members import (
+    is_plain,
+    members_of,
+    news_and_values,
+    unknown_keys,
+    without_labels,
+)
 
 _WORDED_FAULTS = 1000
 
@@ -32,6 +38,7 @@ def read_any(gold: Labels, table: Table, read_as: ReadAs | None) -> Predictions:
     if layout.shape == "single" and layout.news is not None and layout.id is None:
         raise Refusal(f"{table.origin.name} names no impressions. Add a column “impression_id”.")
     layout = echoes.past_the_input(table, layout, impressions, is_order=read_as == "order")
+    _refuse_unknown_keys(table, layout)
     meaning = _meaning(table, layout, read_as)
     lists = _read_lists(table, layout, impressions)
     if meaning == "order" and lists.news is not None:  # It counts the articles as they are listed
@@ -47,6 +54,16 @@ def read_any(gold: Labels, table: Table, read_as: ReadAs | None) -> Predictions:
         _refuse_if_ranks(values, impressions, table)
     read = interpret(values, impressions, lists.rows, meaning)
     return replace(read, has_no_values=_is_best_first(table, layout))
+
+
+def _refuse_unknown_keys(table: Table, layout: Layout) -> None:
+    if layout.news is None or layout.values is not None:
+        return
+    if keys := unknown_keys(members_of(table.sampled(layout.news)[0])):
+        raise Refusal(
+            f"{table.origin.name} lists articles with the keys {listing(keys)}. Name the article's "
+            "key “news_id”, and its value's “score” or “rank”. Or list bare ids, best first."
+        )
 
 
 def _meaning(table: Table, layout: Layout, read_as: ReadAs | None) -> ReadAs | None:
@@ -112,6 +129,11 @@ def _grouped(lists: Lists, impressions: Impressions) -> Lists:
         )
     lengths = run_lengths(rows.ids.keys) if rows.ids else impressions.lengths
     lengths = lengths[lengths > 0]
+    if rows.ids and len(lengths) > max(2 * len(impressions.ids), len(lists.values) / 2):
+        raise Refusal(
+            f"{rows.origin.name} has one value a row, and the rows of an impression are not "
+            "together. Say whose each value is, in a column “news_id” or “candidate_index”."
+        )
     starts = offsets_of(lengths)[:-1]
     faulty = owners(starts, np.array(lists.faulty, np.int64)).tolist()
     faults = {
@@ -174,6 +196,8 @@ class _Reader:
                 f"Write ids in full, as in {shown(usual)}. A column that counts the candidates "
                 "must be named “candidate_index”."
             )
+        elif (bare := without_labels([news])[0]) != news:
+            advice = f"Leave out the label at its end: {shown(text_of(bare))}."
         return f"“{shown(news)}” is no candidate's news id. {advice}"
 
     def _indexes(self, block: Block, column: int, lengths: Array) -> Array:

@@ -22,12 +22,10 @@ def members_of(cell: Cell) -> list[Cell]:
 def news_and_values(members: Sequence[Cell]) -> tuple[Sequence[Cell], Sequence[Cell]]:
     """Articles with their scores. Those that come without are best first: ranks are counted."""
     first = members[0] if members else None
-    if isinstance(first, dict) and len(members) == 1 and not _key(first, names.NEWS | {"id"}):
+    if isinstance(first, dict) and len(members) == 1 and not _keys(first)[0]:
         return list(first), list(first.values())
     if isinstance(first, dict):
-        news_key = _key(first, names.NEWS | {"id"})
-        score_key = next((key for key in first if names.says_score(plain(key))), None)
-        score_key = score_key or _key(first, {"rank"})
+        news_key, score_key = _keys(first)
         records = [member if isinstance(member, dict) else {} for member in members]
         news = [record.get(news_key) for record in records]
         return news, [record.get(score_key) for record in records]
@@ -45,6 +43,18 @@ def without_labels(news: Sequence[Cell]) -> Sequence[Cell]:
     if news and _LABELLED.fullmatch(text_of(news[0])):
         return [text_of(each).rpartition("-")[0] or each for each in news]
     return news
+
+
+def unknown_keys(members: Sequence[Cell]) -> list[str]:
+    """Those of a list of records, if they do not tell the article and its value."""
+    first = members[0] if len(members) > 1 else None
+    return list(map(text_of, first)) if isinstance(first, dict) and not all(_keys(first)) else []
+
+
+def _keys(record: dict[Cell, Cell]) -> tuple[Cell, Cell]:
+    """The article's key and its value's."""
+    score = next((key for key in record if names.says_score(plain(key))), None)
+    return _key(record, names.NEWS | {"id"}), score or _key(record, {"rank"})
 
 
 def _key(record: dict[Cell, Cell], wanted: set[str]) -> Cell:

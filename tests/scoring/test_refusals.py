@@ -368,3 +368,25 @@ def test_a_news_file_is_told_where_this_kind_keeps_its_labels(scored, impression
     for gold, place in [(impressions, "behaviors.tsv"), (pairs, "a table with a label")]:
         with pytest.raises(Refusal, match=f"Labels are in {place}"):
             scored(gold, NEWS_FILE)
+
+
+@pytest.mark.parametrize("keys", [("news", "p"), ("story", "score")])
+def test_unknown_keys_of_listed_articles_are_named(scored, impressions, keys):
+    tops = [
+        [dict(zip(keys, pair, strict=True)) for pair in zip(*own, strict=True)]
+        for own in zip(BEST_FIRST, FALLING, strict=True)
+    ]
+    with pytest.raises(Refusal, match="with the keys “{}”, “{}”".format(*keys)):
+        scored(impressions, json_lines(records(id=IMPRESSIONS, recommendations=tops)))
+
+
+def test_a_label_left_on_a_news_id_is_named(scored, impressions):
+    file = lines("{} {}-0", IMPRESSIONS, listed(BEST_FIRST, "-0 "))
+    with pytest.raises(Refusal, match=f"Leave out the label at its end: {BEST_FIRST[0][0]}"):
+        scored(impressions, file)
+
+
+def test_scattered_rows_must_name_their_candidates(scored, impressions):
+    rows = np.random.default_rng(0).permutation(np.transpose([LONG[0], LONG[2]]))
+    with pytest.raises(Refusal, match="rows of an impression are not together"):
+        scored(impressions, lines("{:.0f},{}", *rows.T, header="impression_id,score"))

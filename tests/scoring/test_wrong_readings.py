@@ -91,6 +91,12 @@ def test_names_say_which_probability_is_the_positive_one(scored, sentences, head
     assert scored(sentences, file, threshold=0.5).metrics == right
 
 
+def test_numbered_classes_may_stand_in_either_order(scored, sentences):
+    file = lines("{},{},{:.3f}", IDS, CHANCES, np.subtract(1, CHANCES), header="id,1,0")
+    right = scored(sentences, lines("{}", SAID)).metrics
+    assert scored(sentences, file, threshold=0.5).metrics == right
+
+
 @pytest.mark.parametrize("name", ["prob_0", "p0", "prob_neg", "p_no", "prob_non_conclusion"])
 def test_a_lone_probability_of_the_negative_class_is_refused(scored, sentences, name):
     with pytest.raises(Refusal, match="for the negative class"):

@@ -202,7 +202,8 @@ def _rivalry(cell: Cell, candidates: list[Candidate]) -> list[str]:
     shown = ", ".join(candidate.path for candidate in candidates[:20])
     return [
         f"{len(candidates)} files are for {cell}: {shown}. "
-        "Keep one. If they are runs of one system, give each its own seed, as in seed2.txt."
+        "Keep one. If they are runs of one system, give each its own seed, as in seed2.txt. "
+        "If they are parts of one run, join them."
     ]
 
 
