@@ -28,6 +28,7 @@ class Written:
     path: Path
     files: int
     lost: list[str]  # Rows name them, but the storage no longer has them
+    displaced: bool  # It replaced the backup of the site that this one was restored from
 
 
 def back_up(target: Path) -> Written:
@@ -35,7 +36,7 @@ def back_up(target: Path) -> Written:
 
     It goes beside an earlier one that may hold the last copy of a lost file.
     """
-    earlier = _replaceable(target)
+    earlier, is_anothers = _replaceable(target)
     with TemporaryDirectory(dir=target.parent, prefix=f".{target.name}.") as folder:
         draft, tables = Path(folder, "archive"), Path(folder, "tables")
         draft.touch(0o600)
@@ -48,16 +49,19 @@ def back_up(target: Path) -> Written:
         disk.flush(draft)
         while any(FILES + name in earlier for name in lost):
             target = target.with_stem(f"{target.stem}-incomplete")
-            earlier = _replaceable(target)
+            earlier, is_anothers = _replaceable(target)
         draft.replace(target)
     disk.flush(target.parent)
-    return Written(target, files, lost)
+    return Written(target, files, lost, is_anothers)
 
 
-def _replaceable(path: Path) -> set[str]:
-    """The members of this site's earlier backup, if there is one. Any other file is refused."""
+def _replaceable(path: Path) -> tuple[set[str], bool]:
+    """The members of this site's earlier backup, if any, and whether another copy of it wrote that.
+
+    Any other file is refused.
+    """
     if not path.exists() or not path.stat().st_size:
-        return set()
+        return set(), False
     try:
         with ZipFile(path) as archive:
             names, manifest = set(archive.namelist()), dict(json.loads(archive.read(MANIFEST)))
@@ -71,13 +75,14 @@ def _replaceable(path: Path) -> set[str]:
             "Check POLYBOARD_DATA and DATABASE_URL, or choose another name."
         )
     born = orphans.database_born().isoformat()
-    if manifest.get("database", born) != born and str(manifest.get("created_at")) > born:
+    is_anothers = manifest.get("database", born) != born
+    if is_anothers and str(manifest.get("created_at")) > born:
         raise Refusal(
             f"{path} is a backup of another copy of this site, as after a move, and may hold what "
             "this one lacks. It was kept. Check POLYBOARD_DATA and DATABASE_URL, or choose another "
             "name."
         )
-    return names
+    return names, is_anothers
 
 
 def _site() -> str:

@@ -29,6 +29,12 @@ def command(file: Path) -> None:
         f"{deed} {written.path} ({size_text(written.path.stat().st_size)}): the database and "
         f"{counted(written.files, 'stored file')}. Keep it private."
     )
+    if written.displaced:
+        click.echo(
+            "Warning: the earlier file came from before a restore. If the site that wrote it still "
+            "runs, as beside a drill, move this file away: that site will not replace it.",
+            err=True,
+        )
     if written.lost:
         kept = f" {file} holds some of them, so it was kept." if is_beside else ""
         raise click.ClickException(

@@ -179,7 +179,7 @@ def test_only_the_site_that_was_moved_to_replaces_the_others_backup(ranking, tmp
     restored_at = timezone.now()
     with monkeypatch.context() as moved:
         moved.setattr(orphans, "database_born", lambda: restored_at)
-        writing.back_up(nightly)
+        assert [writing.back_up(nightly).displaced for _ in range(2)] == [True, False]
     with pytest.raises(Refusal, match="another copy of this site"):
         writing.back_up(nightly)
 
