@@ -12,7 +12,7 @@ from django.db import Error, connection
 from leaderboard.cli import asking, pack_beside
 from leaderboard.cli.progress import progress_bar
 from leaderboard.domain import disclosure
-from leaderboard.domain.gold import packs, preview, switching, test_sets
+from leaderboard.domain.gold import lost_files, packs, preview, switching, test_sets
 from leaderboard.domain.results.notation import score_text
 from leaderboard.jobs import runner
 from leaderboard.models import Run, Score, TestSet
@@ -23,9 +23,10 @@ POLL_SECONDS = 1
 
 
 def take_live(test_set: TestSet, file: Path) -> None:
+    lost = len(lost_files.of_the_same_gold(test_set))
     _read(test_set)
-    if replaced := test_sets.replace_lost_files(test_set):
-        click.echo(f"The storage had lost {counted(replaced, 'file')} of this gold, now put back.")
+    if lost:
+        click.echo(f"The storage had lost {counted(lost, 'file')} of this gold, now put back.")
     if twin := test_sets.live_twin(test_set):
         others = twin.live_tracks.exclude(pk__in=test_set.tracks.all()).count()
         test_sets.discard(by=None, test_set=test_set)

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 from django.core.files import File
 
-from leaderboard.cli.site import open_site
+from leaderboard.cli.site import name_folder_of_first_gold, open_site
 
 INHERITED = "By default as in the gold that it replaces, or in the benchmark's other gold, or else"
 
@@ -50,6 +50,7 @@ def command(
 
     found = benchmarks.find(benchmark)
     pack_beside.require_same_task(file, found)
+    name_folder_of_first_gold()
     with file.open("rb") as gold:
         test_set = test_sets.add(
             by=None,

@@ -9,18 +9,13 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
 
+from leaderboard import storage
 from leaderboard.cli import outages
 from leaderboard.cli.migrating import is_created, migrate, migration_lock
 from leaderboard.environment import data_path
-from leaderboard.storage import StorageUnavailable
 
 _MARK = "uses-database-url"
 _ELSEWHERE = "If yours is elsewhere, set POLYBOARD_DATA to its folder, and any DATABASE_URL."
-_WITHOUT_FILES = (
-    "The storage has none of the gold that this database names, so uploads are refused. "
-    "Set POLYBOARD_DATA or POLYBOARD_S3_BUCKET to where the site's files are. "
-    "If the files are lost, restore a backup, or import the gold in the console."
-)
 
 
 def set_up() -> None:
@@ -48,10 +43,23 @@ def open_site(*, expected: bool = True, needs_files: bool = False) -> None:
     _mark_folder_unless_taken()
     if expected and not is_new and _may_be_stray():
         click.echo(f"Using the site in {_place()}, which has never run. {_ELSEWHERE}", err=True)
-    if _lacks_its_files():
+    if fault := _lack_of_files():
         if needs_files and connection.vendor != "sqlite":  # SQLite shows the folder to be right
-            raise click.ClickException(_WITHOUT_FILES)
-        click.echo(f"Warning: {_WITHOUT_FILES}", err=True)
+            raise click.ClickException(fault)
+        click.echo(f"Warning: {fault}", err=True)
+
+
+def name_folder_of_first_gold() -> None:
+    """On PostgreSQL with no bucket, only stored gold shows a folder to be the site's."""
+    from leaderboard.models import TestSet
+
+    is_in_folder = storage.place() == str(settings.DATA_DIR)
+    if connection.vendor != "sqlite" and is_in_folder and not TestSet.objects.exists():
+        click.echo(
+            f"The site's first gold goes to {settings.DATA_DIR}, so `serve` needs that folder as "
+            "its POLYBOARD_DATA. If it has another, import the same file again, in the console.",
+            err=True,
+        )
 
 
 def _keep_folder_to_its_database() -> None:
@@ -83,13 +91,13 @@ def _mark_folder_unless_taken() -> None:
     )
 
 
-def _lacks_its_files() -> bool:
+def _lack_of_files() -> str:
     from leaderboard.domain import orphans
 
     try:
-        return orphans.lacks_all_gold()
-    except StorageUnavailable:  # That may pass, and stops no process
-        return False
+        return orphans.WITHOUT_GOLD * orphans.lacks_all_gold()
+    except storage.StorageUnavailable:  # That may pass, and stops no process
+        return ""
 
 
 def _may_be_stray() -> bool:

@@ -11,6 +11,11 @@ from leaderboard import storage
 from leaderboard.models import TestSet
 
 GRACE = timedelta(days=1)  # Far longer than any request takes to commit
+WITHOUT_GOLD = (
+    "The storage has none of the gold that this database names, so uploads are refused. "
+    "Set POLYBOARD_DATA or POLYBOARD_S3_BUCKET to where the site's files are. "
+    "If the files are lost, restore a backup, or import the same gold in the console."
+)
 
 
 def named_files() -> set[str]:

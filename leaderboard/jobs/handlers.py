@@ -12,7 +12,7 @@ from django.conf import settings
 from django.core.mail import EmailMessage
 
 from leaderboard.domain.entries import notices, runs
-from leaderboard.domain.gold import switching, test_sets, upgrades
+from leaderboard.domain.gold import lost_files, switching, test_sets, upgrades
 from leaderboard.domain.organising import finals
 from leaderboard.domain.results import snapshots, standings
 from leaderboard.jobs import child_calls
@@ -50,7 +50,9 @@ def _rescore(job: Job) -> Store:
 
 def _read_gold(job: Job) -> Store:
     test_set = _given(job.test_set)
-    return partial(test_sets.record_reading, test_set, child_calls.read_gold(test_set))
+    found = child_calls.read_gold(test_set)
+    lost_files.put_back(test_set, sample=found.get("sample_stored_name", ""))
+    return partial(test_sets.record_reading, test_set, found)
 
 
 def _refresh(job: Job) -> Store:

@@ -15,10 +15,13 @@ from leaderboard.domain import readiness
 @never_cache
 def healthz(request: HttpRequest) -> HttpResponse:
     """200 while the site can take uploads. That needs neither the broker nor a worker."""
-    parts = {"database": readiness.database_works, "storage": readiness.storage_works}
-    for name, works in parts.items():
+    faults = {
+        "The database is down.": readiness.database_works,
+        "The storage is down, is full, or has none of the gold.": readiness.storage_works,
+    }
+    for fault, works in faults.items():
         if not _recent(works, int(time.monotonic())):
-            return HttpResponse(f"The {name} is down.\n", "text/plain", status=503)
+            return HttpResponse(f"{fault}\n", "text/plain", status=503)
     return HttpResponse("ok\n", "text/plain")
 
 

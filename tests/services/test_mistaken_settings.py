@@ -25,7 +25,8 @@ def test_a_role_that_cannot_make_tables_is_told_so(tmp_path, postgres):
 def test_a_process_that_has_the_database_and_not_the_files_does_no_harm(tmp_path, postgres):
     url, nightly = postgres.new_database(), tmp_path / "nightly.zip"
     site, astray = (Site(tmp_path / name, DATABASE_URL=url) for name in ("site", "astray"))
-    site.import_gold("mevaker-allocation", SIMILARITY.gold())
+    first = site.import_gold("mevaker-allocation", SIMILARITY.gold())
+    assert f"first gold goes to {site.data}," in first.stderr
     site.run("backup", nightly)
     whole = nightly.read_bytes()
 
@@ -42,6 +43,7 @@ def test_a_process_that_has_the_database_and_not_the_files_does_no_harm(tmp_path
         wait_for(lambda: "Ctrl-C" in astray.log.read_text())
         assert client.get("/readyz").json()["storage"] is False
         assert client.post("/api/v1/submissions/", data=entry, files=file).status_code == 503
+        assert astray.log.read_text().count("has none of the gold") == 2  # At the start, and now
 
     Site(tmp_path / "restored", DATABASE_URL=postgres.new_database()).run("restore", nightly)
     for name, command in (("site", ["backup", nightly]), ("restored", gold)):

@@ -1,5 +1,6 @@
 """Taking files in: store them, then commit their queued runs."""
 
+import logging
 from collections.abc import Callable
 from datetime import datetime
 
@@ -19,6 +20,8 @@ from scoring.benchmarks.seeds import DEFAULT_SEED
 from scoring.errors import Refusal
 
 MAX_KEY_LENGTH = 100
+
+logger = logging.getLogger(__name__)
 
 
 def create_submission(
@@ -143,6 +146,7 @@ def _receive(
     if not placements:
         raise Refusal(*errors)
     if orphans.lacks_all_gold():  # No worker would find what is stored here
+        logger.error(orphans.WITHOUT_GOLD)
         raise storage.StorageUnavailable
     stored: dict[Incoming, storage.Stored] = {}
     try:

@@ -13,6 +13,7 @@ from django.db.models import Max, QuerySet
 
 from leaderboard import storage
 from leaderboard.domain import audit, disclosure, queue
+from leaderboard.domain.gold import lost_files
 from leaderboard.domain.locks import locked
 from leaderboard.models import Benchmark, Job, TestSet, Track, User
 from scoring.benchmarks.paths import setting_named
@@ -102,26 +103,12 @@ def download(*, by: User, test_set: TestSet) -> IO[bytes]:
     """The gold file as it was imported. This is the one way to it, and is logged."""
     benchmark = test_set.benchmark
     disclosure.require_organiser(by, benchmark)
+    if lost_files.is_lost(test_set):
+        raise Refusal("The storage lacks this file, so it cannot be downloaded.")
     file = storage.open_stored(test_set.stored_name)
     detail = f"{test_set}, {test_set.file_name}"
     audit.record(by=by, benchmark=benchmark, action="download gold", detail=detail, on=test_set)
     return file
-
-
-def replace_lost_files(test_set: TestSet) -> int:
-    """Give versions of the same gold what the storage has lost of them. Return how many files."""
-    own = test_set.stored_name, test_set.sample_stored_name
-    alike = test_set.benchmark.test_sets.filter(checksum=test_set.checksum)
-    lost = {
-        name: copy
-        for names in alike.values_list("stored_name", "sample_stored_name")
-        for name, copy in zip(names, own, strict=True)
-        if name and copy and storage.size(name) is None
-    }
-    for name, copy in lost.items():
-        with storage.open_stored(copy) as file:
-            storage.put(name, File(file))
-    return len(lost)
 
 
 def live(benchmark: Benchmark) -> QuerySet[TestSet]:

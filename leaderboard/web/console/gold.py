@@ -8,7 +8,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from leaderboard.domain import audit
-from leaderboard.domain.gold import preview, switching, test_sets
+from leaderboard.domain.gold import lost_files, preview, switching, test_sets
 from leaderboard.domain.organising import moves
 from leaderboard.models import Benchmark, TestSet
 from leaderboard.web.base import UserRequest, page_of, posted, reported
@@ -26,6 +26,7 @@ def index(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
         benchmark,
         test_sets=[(each, test_sets.stage_of(each), preview.coverage(each)) for each in listed],
         live_counts=dict(benchmark.tracks.values_list("test_set").annotate(Count("pk")).order_by()),
+        lost=list(filter(lost_files.is_lost, test_sets.live(benchmark).order_by("version"))),
         without_gold=benchmark.tracks.filter(test_set=None),
     )
 
@@ -74,6 +75,7 @@ def detail(request: UserRequest, test_set: TestSet) -> HttpResponse:
         benchmark,
         test_set=test_set,
         stage=stage,
+        lost=[test_set] * lost_files.is_lost(test_set),
         facts=preview.facts(test_set),
         elsewhere=test_set.tracks.exclude(test_set=test_set).count(),
         replaced=test_sets.replaced_by(test_set),

@@ -267,3 +267,19 @@ def test_a_truth_file_is_told_what_it_loses(console, first, second, warned):
     load_gold("xmind", files[first])
     page = preview(console, "xmind", files[second])
     assert ("Intervals would be too narrow" in page, "It has no news ids" in page) == (warned,) * 2
+
+
+def test_lost_gold_is_named_and_the_same_file_puts_it_back(console):
+    live = load_gold("xmind", RANKING.gold()).test_sets.get()
+    for name in (live.stored_name, live.sample_stored_name):
+        storage.discard(name)
+    index, lack = reverse("console-benchmark", args=["xmind"]), "lacks the gold of version 1"
+    assert lack in console.get(index).text
+    page = act(console, live, "download").text
+    assert (lack in page, "cannot be downloaded" in page) == (True, True)
+
+    assert "Put back lost gold" in preview(console, "xmind", RANKING.gold())
+    act(console, TestSet.objects.get(version=None), "discard")
+    assert lack not in console.get(index).text
+    assert b"".join(act(console, live, "download").streaming_content) == RANKING.gold()
+    assert storage.size(live.sample_stored_name)
