@@ -35,6 +35,7 @@ def entries(live_server, transactional_db):
 
 
 def names(page):
+    page.wait_for_load_state()  # A click returns before the next page is whole
     return page.locator("tbody .system > a").all_inner_texts()
 
 
