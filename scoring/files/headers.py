@@ -10,6 +10,7 @@ from scoring.files.tables import Expect, Row, filled_width, plain
 
 _MOST_ROWS_ABOVE = 30
 _VALUE = "value"
+_LETTERED_ID = re.compile(r"[^\W\d]\S*\d")
 
 
 def find_header(rows: Sequence[Row], expect: Expect) -> tuple[list[str] | None, int]:
@@ -70,9 +71,19 @@ def _as_header(row: Row, below: Sequence[Row]) -> list[str]:
     if header[0] == "#" and below and len(header) > len(below[0]):  # As numpy.savetxt writes it.
         return header[1:]
     # R, and pandas when it prints, give the column of row numbers no heading.
-    if _count(below) and header[0] and ("id" not in plain(header[0]) or _ids_come_second(below)):
+    if _count(below) and header[0] and _is_shifted(header, below):
         return [""] * all(filled_width(row) == len(header) + 1 for row in below) + header
     return header
+
+
+def _is_shifted(header: list[str], rows: Sequence[Row]) -> bool:
+    """Whether the numbers that count the rows may be other than the ids which the header names."""
+    first, second, *_ = (*map(plain, header), "")
+    if "id" not in first or _ids_come_second(rows):
+        return True
+    # An impression's id repeats where each candidate has a row. Then the next column tells.
+    thirds = [text_of(row[2]) for row in rows if len(row) > 2]
+    return "id" in second and all(_LETTERED_ID.fullmatch(cell) for cell in thirds)
 
 
 def _ids_come_second(rows: Sequence[Row]) -> bool:

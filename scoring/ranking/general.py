@@ -18,7 +18,7 @@ from scoring.kinds import Labels, Predictions, ReadAs
 from scoring.ranking import companions, echoes, names
 from scoring.ranking.distances import lowest_may_be_best
 from scoring.ranking.impressions import Impressions
-from scoring.ranking.layouts import Layout, find_layout
+from scoring.ranking.layouts import Layout, find_layout, holds_news
 from scoring.ranking.lists import Lists, align_candidates, align_lists
 from scoring.ranking.meaning import evident_meaning, interpret
 from scoring.ranking.members import (
@@ -39,6 +39,7 @@ def read_any(gold: Labels, table: Table, read_as: ReadAs | None) -> Predictions:
         raise Refusal(f"{table.origin.name} names no impressions. Add a column “impression_id”.")
     layout = echoes.past_the_input(table, layout, impressions, is_order=read_as == "order")
     _refuse_unknown_keys(table, layout)
+    _refuse_bare_candidates(table, layout, impressions)
     meaning = _meaning(table, layout, read_as)
     lists = _read_lists(table, layout, impressions)
     if meaning == "order" and lists.news is not None:  # It counts the articles as they are listed
@@ -63,6 +64,21 @@ def _refuse_unknown_keys(table: Table, layout: Layout) -> None:
         raise Refusal(
             f"{table.origin.name} lists articles with the keys {listing(keys)}. Name the article's "
             "key “news_id”, and its value's “score” or “rank”. Or list bare ids, best first."
+        )
+
+
+def _refuse_bare_candidates(table: Table, layout: Layout, impressions: Impressions) -> None:
+    """Rows that only name candidates may as well be the input as a ranking."""
+    column = layout.news if layout.values is None else layout.values
+    if column is None or layout.id is None or not holds_news(table, column, impressions):
+        return
+    is_one_a_row = all(filled_width(row) == column + 1 for row in table.sample) and all(
+        len(members_of(cell)) == 1 for cell in table.sampled(column)
+    )
+    if is_one_a_row and not columns.looks_like_ids(table.sampled(layout.id)):
+        raise Refusal(
+            f"{table.origin.name} has a row for each candidate, and no value for it. Add a column "
+            "“score” or “rank”. Or put each impression's news ids on one line, best first."
         )
 
 

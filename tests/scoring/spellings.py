@@ -255,6 +255,9 @@ RANKING = {
         )
     ),
     "long": backwards(lines("{},{},{}", *LONG, header="impression_id,news_id,score"), 1),
+    "long, printed by pandas": lines(
+        "{}  {}  {}  {}", range(len(LONG[0])), *LONG, header="   impression_id news_id  score"
+    ),
     "long, no header": backwards(lines("{}\t{}\t{}", *LONG)),
     "long, reordered": lines("{2} {1} {0}", *LONG),
     "long, ranks": lines("{3};{1};{0}", *LONG, header="Rank;News ID;Impression ID"),

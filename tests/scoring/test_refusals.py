@@ -390,3 +390,9 @@ def test_scattered_rows_must_name_their_candidates(scored, impressions):
     rows = np.random.default_rng(0).permutation(np.transpose([LONG[0], LONG[2]]))
     with pytest.raises(Refusal, match="rows of an impression are not together"):
         scored(impressions, lines("{:.0f},{}", *rows.T, header="impression_id,score"))
+
+
+@pytest.mark.parametrize("header", ["impression_id,news_id", None])
+def test_rows_of_candidates_without_values_are_asked_for_some(scored, impressions, header):
+    with pytest.raises(Refusal, match=r"no value for it\. Add a column “score” or “rank”"):
+        scored(impressions, lines("{},{}", *LONG[:2], header=header))
