@@ -21,6 +21,7 @@ from scoring.task import Task
 # Raise it whenever `save` would write anything else for the same file.
 COMPILED_VERSION = 1
 SPLIT_CAPTION = "Split checksum"
+ROW_ORDER_CAPTION = "Row order checksum"
 _SIDES = ("public", "private")
 _FEWEST_CLUSTERS = 10
 
@@ -45,6 +46,8 @@ class Gold:
     def describe(self) -> dict[str, str]:
         """Facts for the organiser, as caption and text. They depend on the labels."""
         facts = kind_named(self.task.kind).describe(self)
+        if self.labels.has_ids:
+            facts[ROW_ORDER_CAPTION] = digest([self.labels.ids.loose_keys])[:12]
         for side, (items, clusters) in self._sides().items():
             facts[f"{side.title()} side"] = (
                 f"{counted(items, 'item')} in {counted(clusters, 'cluster')}"

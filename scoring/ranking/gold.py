@@ -176,6 +176,7 @@ def _sizes(gold: Gold) -> tuple[Array, Array]:
 
 
 NEWS_CAPTION = "News ids"
+CANDIDATE_ORDER_CAPTION = "Candidate order checksum"
 
 
 def describe(gold: Gold) -> dict[str, str]:
@@ -190,7 +191,10 @@ def describe(gold: Gold) -> dict[str, str]:
             f"mean {clicks.mean():.2f}; {np.mean(clicks > 1):.0%} have more than one"
         ),
     }
-    facts[NEWS_CAPTION] = "No" if Impressions(gold.labels).news is None else "Yes"
+    order = Impressions(gold.labels).order_checksum()
+    facts |= (
+        {NEWS_CAPTION: "Yes", CANDIDATE_ORDER_CAPTION: order} if order else {NEWS_CAPTION: "No"}
+    )
     if masked := len(gold.labels.ids) - gold.items:
         facts["Masked impressions"] = f"{masked:,}"
     return facts
@@ -210,7 +214,8 @@ def flaws(gold: Gold) -> Iterator[str]:
     if _clicks_follow_position(gold.labels):
         yield (
             "The clicks follow the candidates' position, so that a system can score well without "
-            "reading anything. Shuffle the candidates of each impression."
+            "reading anything. Shuffle the candidates of each impression, and build the inputs "
+            "afterwards."
         )
 
 

@@ -19,6 +19,12 @@ def review(score: Score) -> None:
             _flag(flagged, Flag.Kind.IDENTICAL, detail)
 
 
+def is_too_good_now(submission: Submission) -> bool:
+    """A flag outlasts its test set, since that may have been replaced for a leak or a mistake."""
+    live = Score.objects.filter(disclosure.ON_LIVE_TEST_SET, run__submission=submission)
+    return any(_is_too_good(submission, x) for x in live.filter(private=False).only("metrics"))
+
+
 def _is_the_sample(score: Score) -> bool:
     """Whether these predictions have arrived as the sample file, which everyone may try."""
     sample = sample_files.checksum(score.test_set)
@@ -27,15 +33,20 @@ def _is_the_sample(score: Score) -> bool:
 
 
 def _flag_if_too_good(submission: Submission, score: Score) -> None:
-    definition = submission.benchmark.definition
-    primary, bound = definition.primary, definition.suspicious_score
-    value = score.metrics[primary.key]
-    if bound is None or value is None:
-        return
-    if value > bound if primary.higher_is_better else value < bound:
-        reached = f"{primary.title} {disclosure.rounded(value)}"
+    if _is_too_good(submission, score):
+        primary = submission.benchmark.definition.primary
+        reached = f"{primary.title} {disclosure.rounded(score.metrics[primary.key])}"
         detail = f"Its run {score.run} scored {reached} on {score.test_set} of the test set."
         _flag(submission, Flag.Kind.TOO_GOOD, detail)
+
+
+def _is_too_good(submission: Submission, score: Score) -> bool:
+    definition = submission.benchmark.definition
+    primary, bound = definition.primary, definition.suspicious_score
+    value = score.metrics.get(primary.key)
+    if bound is None or value is None:
+        return False
+    return bool(value > bound if primary.higher_is_better else value < bound)
 
 
 def _flag(submission: Submission, kind: str, detail: str) -> None:

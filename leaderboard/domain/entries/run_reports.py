@@ -5,6 +5,7 @@ from typing import Any
 
 from leaderboard.domain import disclosure, queue
 from leaderboard.domain.entries import doubts, statuses
+from leaderboard.domain.gold import notices
 from leaderboard.models import Run, Score, Submission
 from scoring.benchmarks import cell_key, track_name
 
@@ -92,7 +93,7 @@ def _insider_details(
     if score and score.errors:
         errors = [
             f"This file does not fit {score.test_set} of the test set, so it is no longer ranked. "
-            "Start a new submission with predictions for that version.",
+            + notices.advice_on_misfits(run.submission.benchmark),
             *score.errors,
         ]
     warnings += in_context

@@ -3,7 +3,14 @@
 from django.db.models import QuerySet
 
 from leaderboard.domain import disclosure, mail
-from leaderboard.models import Score, Submission, TestSet
+from leaderboard.domain.organising import schedule
+from leaderboard.models import Benchmark, Score, Submission, TestSet
+
+
+def advice_on_misfits(benchmark: Benchmark) -> str:
+    if schedule.has_closed(benchmark) or benchmark.revealed_at:
+        return "The benchmark has closed, and takes no new entry. Ask its organisers what to do."
+    return "Start a new submission with predictions for that version."
 
 
 def tell_of_misfits(test_set: TestSet, scores: QuerySet[Score]) -> None:
@@ -31,6 +38,7 @@ def _tell(template: str, test_set: TestSet, scores: QuerySet[Score]) -> None:
             "submission_id": submission.pk,
             "benchmark": str(test_set.benchmark),
             "version": test_set.version,
+            "advice": advice_on_misfits(test_set.benchmark),
             "runs": [(str(score.run), score.errors[0]) for score in unfit],
         }
         mail.send_to_team(submission.team, test_set.benchmark, template, context)

@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from leaderboard import storage
 from leaderboard.domain import audit, disclosure
+from leaderboard.domain.gold import orders
 from leaderboard.domain.locks import locked, mark_changed
 from leaderboard.domain.organising import schedule
 from leaderboard.models import Benchmark, Pack, PackAcceptance, TestSet, Track, User
@@ -33,7 +34,7 @@ class Offer:
 
 
 def pack_of(test_set: TestSet) -> Pack | None:
-    """Its own pack, or that of an earlier test set with the same items, as a corrected one has."""
+    """Its own pack, or that of an earlier test set with the same items in the same order."""
     fitting = Q(test_set=test_set)
     if test_set.ids_checksum:
         fitting |= Q(
@@ -41,7 +42,8 @@ def pack_of(test_set: TestSet) -> Pack | None:
             test_set__ids_checksum=test_set.ids_checksum,
             test_set__tracks__in=test_set.tracks.all(),
         )
-    latest = Pack.objects.filter(fitting).order_by("-test_set_id", "-pk").first()
+    found = Pack.objects.filter(fitting).select_related("test_set").order_by("-test_set_id", "-pk")
+    latest = next((each for each in found if not orders.changes(test_set, each.test_set)), None)
     # A removal stands: it does not bring an older pack back.
     return latest if latest and not latest.removed_at else None
 
@@ -53,8 +55,9 @@ def loss_warning(test_set: TestSet) -> str:
     ).last()
     if earlier is None or pack_of(test_set) or test_set.packs.exists():
         return ""
+    differs = "another order" if orders.changes(test_set, earlier.test_set) else "other items"
     return (
-        f"The {earlier} has other items than this test set, so participants are not offered it "
+        f"The {earlier} has {differs} than this test set, so participants are not offered it "
         "while this one is live. This one needs a pack of its own."
     )
 

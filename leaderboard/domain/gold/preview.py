@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from django.db.models import Exists, OuterRef
 
+from leaderboard.domain.gold import orders
 from leaderboard.domain.gold.test_sets import live, live_twin, replaced_by, stage_of, staged_rivals
 from leaderboard.models import Pack, Score, TestSet
 from scoring.benchmarks.paths import languages_named
@@ -97,6 +98,7 @@ def _widens(test_set: TestSet, other: TestSet) -> bool:
 
 
 def _differences(test_set: TestSet, other: TestSet) -> Iterator[str]:
+    yield from orders.changes(test_set, other)
     if _moves_the_split(test_set, other):
         yield (
             f"Its private side is not that of the live {other}: it has other ids, users or "

@@ -5,7 +5,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 
 from leaderboard.domain import audit
-from leaderboard.domain.entries import reports, statuses
+from leaderboard.domain.entries import flags, reports, statuses
 from leaderboard.domain.organising import finals, moderation
 from leaderboard.models import Benchmark, Submission
 from leaderboard.web.base import UserRequest, page_of, posted, reported
@@ -69,6 +69,7 @@ def submission(request: UserRequest, submission: Submission) -> HttpResponse:
         page=page_of(request, report.runs),
         has_private_share=finals.has_private_share(submission.benchmark),
         flags=submission.flags.order_by("pk"),
+        is_too_good_now=flags.is_too_good_now(submission),
         refundable=moderation.is_refundable(submission),
         history=audit.history(submission)[:20],
         sanction=sanction,

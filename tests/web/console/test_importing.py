@@ -269,6 +269,47 @@ def test_a_truth_file_is_told_what_it_loses(console, first, second, warned):
     assert ("Intervals would be too narrow" in page, "It has no news ids" in page) == (warned,) * 2
 
 
+def in_reverse(text):
+    return "\n".join(reversed(text.splitlines()))
+
+
+def with_one_impression(change):
+    news, clicks = list(examples.NEWS), list(examples.CLICKS)
+    news[-1], clicks[-1] = change(news[-1]), change(clicks[-1])
+    return examples.behaviors(clicks, news=news)
+
+
+@pytest.mark.parametrize(
+    ("correction", "rows", "candidates"),
+    [
+        (examples.behaviors([clicks[::-1] for clicks in examples.CLICKS]), False, False),
+        (with_one_impression(lambda own: []).removesuffix("\n") + "[]", False, False),
+        (examples.mind(examples.CLICKS), False, False),
+        (in_reverse(examples.behaviors()), True, False),
+        (with_one_impression(lambda own: own[::-1]), False, True),
+        (in_reverse(with_one_impression(lambda own: own[::-1])), True, True),
+    ],
+    ids=["other labels", "masked", "truth file", "rows", "candidates", "both"],
+)
+def test_a_correction_in_another_order_gets_a_warning(console, correction, rows, candidates):
+    load_gold("xmind", examples.behaviors().encode())
+    page = preview(console, "xmind", correction.encode())
+    assert "Clicks per impression" in page
+    assert ("rows are in another order" in page) == rows
+    assert ("candidates in another order" in page) == candidates
+
+
+@pytest.mark.parametrize("has_closed", [False, True])
+def test_a_team_is_told_to_start_anew_only_while_it_can(client, ranking, participant, has_closed):
+    entry = submit(participant, ranking, {SWH: GOOD})
+    if has_closed:
+        close(ranking)
+    load_gold("xmind", b"".join(RANKING.gold().splitlines(keepends=True)[:-1]))
+    client.force_login(participant)
+    page = client.get(reverse("my-submission", args=[entry.pk])).text
+    assert ("Ask its organisers" in page, "Start a new" in page) == (has_closed, not has_closed)
+
+
 def test_lost_gold_is_named_and_the_same_file_puts_it_back(console):
     live = load_gold("xmind", RANKING.gold()).test_sets.get()
     for name in (live.stored_name, live.sample_stored_name):

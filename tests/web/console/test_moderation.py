@@ -119,6 +119,15 @@ def test_a_score_that_is_too_good_is_flagged_for_organisers_alone(console, entry
     assert len(logged("dismiss flag")) == 1
 
 
+def test_a_flag_says_when_the_live_test_set_does_not_bear_it_out(console, similarity, rival):
+    perfect = SIMILARITY.gold().replace(b"score", b"prediction")
+    oracle = submit(rival, similarity, {"scores.csv": perfect}, name="Oracle")
+    address, remark = reverse("console-submission", args=[oracle.pk]), "no such score on the live"
+    assert remark not in console.get(address).text
+    load_gold(PAIRS, REVERSED.gold())
+    assert remark in console.get(address).text
+
+
 def test_the_same_predictions_are_flagged_across_teams_however_saved(
     similarity, participant, rival
 ):

@@ -157,13 +157,20 @@ def test_a_manifests_options_stay_text_in_the_command(test_set, prepared):
 
 def test_a_corrected_test_set_keeps_its_pack(client, participant, pack, prepared):
     packs.accept_terms(by=participant, pack=pack)
-    header, *rows = prepared.gold.read_bytes().replace(b",0.2", b",0.3").splitlines()
-    corrected = make_live(b"\n".join([header, *reversed(rows)]))
+    corrected = make_live(prepared.gold.read_bytes().replace(b",0.2", b",0.3"))
     assert (corrected.version, packs.loss_warning(corrected)) == (2, "")
     client.force_login(participant)
     assert len(client.get(address("pack-download", pack)).getvalue()) == pack.size
     packs.remove(by=None, pack=attach(corrected, prepared.files["manifest.json"]))
     assert packs.offers(corrected.benchmark) == []
+
+
+def test_a_pack_is_not_offered_for_its_items_in_another_order(pack, prepared):
+    header, *rows = prepared.gold.read_bytes().splitlines()
+    reordered = make_live(b"\n".join([header, *reversed(rows)]))
+    assert packs.offers(reordered.benchmark) == []
+    assert "The input pack of version 1 has another order" in packs.loss_warning(reordered)
+    assert packs.pack_of(make_live(b"\n".join([header, *rows]))) == pack
 
 
 def test_a_test_set_with_other_items_says_that_it_has_lost_it(client, organiser, pack, prepared):
