@@ -85,6 +85,12 @@ def paragraphs(text: str) -> list[str]:
 
 
 @register.filter
+def bare_links(text: str) -> str:
+    """`urlize` would take Markdown's `[text](address)` for one address."""
+    return re.sub(r"\[([^\[\]]+)\]\((https?://(?:[^\s()]|\([^\s()]*\))+)\)", r"\1 (\2)", text)
+
+
+@register.filter
 def command(text: str) -> str:
     """Keeps each option whole, where a browser would break the line after its dashes."""
     return format_html_join(
