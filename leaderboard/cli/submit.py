@@ -2,6 +2,7 @@ import hashlib
 import json
 import math
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, get_args
 from uuid import UUID
@@ -13,7 +14,8 @@ from leaderboard.cli.client.api import Api
 from leaderboard.cli.client.files import LocalFile, gather
 from leaderboard.cli.client.readings import Reach, Reading
 from leaderboard.cli.client.sending import Sender
-from scoring.errors import listing, shown
+from scoring.benchmarks.paths import ABOUT_THE_PATH
+from scoring.errors import shown
 from scoring.kinds import ReadAs
 
 
@@ -21,6 +23,18 @@ def _declarations(_: click.Context, __: click.Parameter, pairs: tuple[str, ...])
     if wrong := [pair for pair in pairs if "=" not in pair]:
         raise click.BadParameter(f"{wrong[0]!r} is not KEY=VALUE.")
     return dict(pair.split("=", 1) for pair in pairs)
+
+
+def _once(_: click.Context, __: click.Parameter, values: tuple[Any, ...]) -> Any:
+    """Click would keep the last without a word."""
+    if len(set(values)) > 1:
+        raise click.BadParameter("Give one. For several, let each file's path name its own.")
+    return values[0] if values else None
+
+
+def _path_option(name: str, *, otherwise: str = "", **options: Any) -> Callable[[Any], Any]:
+    text = f"For files whose paths name none{otherwise}."
+    return click.option(name, multiple=True, callback=_once, help=text, **options)
 
 
 def _id_in(_: click.Context, __: click.Parameter, text: str | None) -> UUID | None:
@@ -45,9 +59,9 @@ def _id_in(_: click.Context, __: click.Parameter, text: str | None) -> UUID | No
 @click.option(
     "--token", envvar="POLYBOARD_TOKEN", required=True, show_envvar=True, help="An API token."
 )
-@click.option("--language", help="For files whose paths name none.")
-@click.option("--setting", help="For files whose paths name none.")
-@click.option("--seed", type=click.IntRange(0), help="For files whose paths name none; else 1.")
+@_path_option("--language")
+@_path_option("--setting")
+@_path_option("--seed", type=click.IntRange(0), otherwise="; else 1")
 @click.option("--as", type=click.Choice(get_args(ReadAs)), help="What the files hold.")
 @click.option("--threshold", type=float, help="From which probability an item is positive.")
 @click.option("--team", help="Which of your teams enters, if you have several.")
@@ -98,7 +112,11 @@ def command(
         submission = results.wait_for(api, submission_id)
     not_taken = sender.not_taken(submission) + [file.fault for file in found if file.fault]
     _print(api, submission, not_taken, as_json=as_json)
-    sys.exit(1 if results.has_faults(submission, not_taken) else 0)
+    if results.has_faults(submission, not_taken):
+        click.echo(results.advice(submission), err=True)
+        sys.exit(1)
+    if submission["status"] == "valid":
+        click.echo(results.how_to_enter(submission, sender.left_out(submission, files)), err=True)
 
 
 def _add_to(
@@ -106,7 +124,9 @@ def _add_to(
 ) -> Sender:
     # The plan refuses what cannot be added, such as a check, before any detail changes.
     api.call("POST", "submissions/plan/", json=fields | {"submission": str(submission)})
-    known = {run["cell"] for run in api.call("GET", f"submissions/{submission}/")["runs"]}
+    known = {
+        x["cell"]: x["warnings"] for x in api.call("GET", f"submissions/{submission}/")["runs"]
+    }
     sender = Sender(api, fields, str(submission))
     sender.update_details()
     values = {name: value for name, value in fields.items() if name in ("as", "threshold")}
@@ -150,24 +170,26 @@ def _send_and_answer(
         reading.answer()
 
 
-def _enter_if_check(sender: Sender, known_cells: set[str], files: list[LocalFile]) -> None:
+def _enter_if_check(sender: Sender, known: dict[str, list[str]], files: list[LocalFile]) -> None:
     api, submission = sender.api, str(sender.submission)
     route = f"submissions/{submission}/"
     if not api.call("GET", route)["check_only"]:
         return
     check = results.wait_for(api, submission)
-    if any(run["warnings"] and run["cell"] not in known_cells for run in check["runs"]):
-        click.echo("This stays a check, since a file in a new cell has a warning.", err=True)
-    elif dropped := sender.left_out(check, files):
-        click.echo(
-            f"This stays a check, since it also holds {listing(dropped)}, and a file cannot be "
-            "taken out. To have only the given files scored, send them without --add-to, and "
-            "with --visibility. To have all scored, enter the check on its page.",
-            err=True,
-        )
+    if any(_is_placed_in_doubt(run, known) for run in check["runs"]):
+        click.echo("This stays a check, since a file has a new warning.", err=True)
+    elif sender.left_out(check, files):
+        click.echo("This stays a check, since it holds more than these files.", err=True)
     elif check["status"] == "valid":
         api.call("POST", f"{route}enter/")
         click.echo("The check is now a submission, since --check was left out.", err=True)
+
+
+def _is_placed_in_doubt(run: results.Json, known: dict[str, list[str]]) -> bool:
+    """`known` has the warnings of each cell before this command."""
+    if run["cell"] not in known:
+        return bool(run["warnings"])
+    return any(x.startswith(ABOUT_THE_PATH) for x in {*run["warnings"]} - {*known[run["cell"]]})
 
 
 def _request_key(fields: dict[str, Any], files: list[LocalFile]) -> str:
@@ -189,11 +211,3 @@ def _print(api: Api, submission: results.Json, not_taken: list[str], *, as_json:
         click.echo(f"{counts}: {submission['url']}")
     for remark in results.remarks(submission, not_taken):
         click.echo(remark, err=True)
-    if results.has_faults(submission, not_taken):
-        click.echo(results.advice(submission), err=True)
-    elif submission["status"] == "valid":
-        click.echo(
-            "To have them scored, enter them on that page, or give "
-            f"--add-to {submission['id']} and leave out --check.",
-            err=True,
-        )

@@ -240,6 +240,24 @@ def test_a_seed_that_is_in_doubt_is_told(ranking, participant, name, fields, see
     assert (run.seed, f"so {seed} was taken" in "".join(run.warnings)) == (seed, warned)
 
 
+@pytest.mark.parametrize(
+    ("path", "given", "warned"),
+    [
+        ("zs_mono/pred_sw_fin.txt", "", "“sw” stands for Swahili, put the file in a folder swh/"),
+        ("zs_mono/ron_pred_ja.txt", "", "“ja” stands for Japanese"),
+        ("zs_mono/pred_sw_fin.txt", "fin", ""),
+        ("zs_mono/swh/pred_sw_fin.txt", "", "names fin too"),
+        ("zs_mono/fin/by_id.txt", "", ""),
+        ("zs_mono/en_fin_pred_fi.txt", "", ""),
+    ],
+)
+def test_a_tag_beside_a_code_among_other_words_gets_a_warning(
+    ranking, participant, path, given, warned
+):
+    run = builders.submit(participant, ranking, {path: GOOD}, fields={"language": given}).runs.get()
+    assert [warned in each for each in run.warnings] == [True] * bool(warned)
+
+
 def test_a_path_with_two_target_languages_gets_a_warning(ranking, participant):
     paths = ["zs_mono/swh/pred_fin.txt", "zs_mono/eng-kat.txt", "som/zs_mono/ja/seed1.txt"]
     files = dict.fromkeys(paths, GOOD)

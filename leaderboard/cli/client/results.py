@@ -11,7 +11,7 @@ import click
 from leaderboard.cli.client.api import Api
 from leaderboard.cli.progress import progress_bar
 from scoring.benchmarks import track_name
-from scoring.errors import counted, shown
+from scoring.errors import counted, listing, shown
 from scoring.files.clutter import PASSED_OVER
 
 PENDING = ("queued", "scoring")
@@ -87,7 +87,7 @@ def remarks(submission: Json, not_taken: list[str]) -> Iterator[str]:
 
 def advice(submission: Json) -> str:
     if any(run["outdated"] for run in submission["runs"]):
-        return "To enter the new test set, send predictions for it as a new submission."
+        return "While the benchmark is open, a new submission can enter its new test set."
     if not any(run["status"] in UNSCORED for run in submission["runs"]):
         return (
             f"With --add-to {submission['id']}, files fill this submission's open cells. "
@@ -106,6 +106,22 @@ def advice(submission: Json) -> str:
     if asked:
         return f"To answer, run the command on that file or its folder, with {options}"
     return f"To send mended files, run the command on them or their folder, with {options}"
+
+
+def how_to_enter(check: Json, left_out: list[Json]) -> str:
+    """`left_out` has its runs that the command did not send."""
+    if not left_out:
+        return (
+            "To have them scored, enter them on that page, or give "
+            f"--add-to {check['id']} and leave out --check."
+        )
+    held = listing(run["path"] for run in left_out)
+    cells = listing(dict.fromkeys(track_name(x["setting"], x["language"]) for x in left_out))
+    return (
+        f"The check also holds {held} for {cells}, and a file cannot be taken out. To have only "
+        "what this command sent scored, run it with --name and --visibility, and without --add-to "
+        "or --check. To have all scored, enter the check on its page."
+    )
 
 
 def has_faults(submission: Json, not_taken: list[str]) -> bool:

@@ -63,15 +63,13 @@ class Sender:
         recorded = submission["errors"] if self.is_recorded else []
         return list(dict.fromkeys([*recorded, *self.errors]))
 
-    def left_out(self, check: dict[str, Any], files: list[LocalFile]) -> list[str]:
-        """Its valid files that have gone from the folder or the files that are sent again."""
+    def left_out(self, check: dict[str, Any], files: list[LocalFile]) -> list[dict[str, Any]]:
+        """Its valid runs that have gone from the folder or the files that are sent again."""
         cells = self.checksums_by_cell(files)
         folders = {path.split("/")[0] for file in files for path in file.run_paths if "/" in path}
         is_repeat = self.repeats and len(files) > 1
-        others = [
-            x["path"] for x in check["runs"] if x["status"] == "valid" and x["cell"] not in cells
-        ]
-        return [path for path in others if is_repeat or path.split("/")[0] in folders]
+        others = [x for x in check["runs"] if x["status"] == "valid" and x["cell"] not in cells]
+        return [run for run in others if is_repeat or run["path"].split("/")[0] in folders]
 
     def _batches(self, files: list[LocalFile]) -> list[Batch]:
         files, plan = self._plan(files)

@@ -22,6 +22,7 @@ from scoring.benchmarks.paths import (
     seed_doubts,
     setting_doubts,
     setting_named,
+    tag_doubts,
 )
 from scoring.benchmarks.seeds import MAX_SEED
 from scoring.errors import Refusal
@@ -142,8 +143,10 @@ def _placement(
 ) -> Placement:
     likeliest = clutter.likeliest([each.path for each in among])
     first, *rivals = [each for each in among if each.path in likeliest]
-    warnings = _overruled(cell, _given_track(definition, delivery) | {"seed": delivery.seed})
+    warnings = overruled(definition, delivery, cell)
     warnings += language_doubts(definition, first.path, cell.language)
+    if not delivery.language:
+        warnings += tag_doubts(definition, first.path, cell.language)
     if not delivery.setting:
         warnings += setting_doubts(definition, first.path, cell)
     if delivery.seed is None:
@@ -207,7 +210,9 @@ def _rivalry(cell: Cell, candidates: list[Candidate]) -> list[str]:
     ]
 
 
-def _overruled(cell: Cell, given: dict[str, str | int | None]) -> list[str]:
+def overruled(definition: Definition, delivery: Delivery, cell: Cell) -> list[str]:
+    """A warning for each field over which a path has won."""
+    given = _given_track(definition, delivery) | {"seed": delivery.seed}
     return [
         f"{ABOUT_THE_PATH} names the {name} {getattr(cell, name)}, which was taken over {value}."
         for name, value in given.items()

@@ -89,7 +89,8 @@ def plan(
 
 
 def _arrived(submission: Submission, delivery: Delivery) -> list[FileReport]:
-    """The uploads that hold no bad run, and would land in the same cells if sent like this."""
+    """The uploads that hold no bad run, and would fare the same if sent like this."""
+    definition = submission.benchmark.definition
 
     def is_settled(run: Run) -> bool:
         if run.status in (Run.Status.REJECTED, Run.Status.FAILED):
@@ -97,8 +98,11 @@ def _arrived(submission: Submission, delivery: Delivery) -> list[FileReport]:
         if run.status == Run.Status.VALID and _reads_otherwise(delivery, run):
             return False
         try:
-            cell = deliveries.cell_of(submission.benchmark.definition, delivery, run.path)
+            cell = deliveries.cell_of(definition, delivery, run.path)
         except Refusal:
+            return False
+        news = set(deliveries.overruled(definition, delivery, cell)) - set(run.warnings)
+        if run.status == Run.Status.VALID and news:  # A correction must not be dropped unseen
             return False
         return cell == Cell(run.track.setting, run.track.language, run.seed)
 

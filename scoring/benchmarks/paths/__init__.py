@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from scoring.benchmarks import track_name
 from scoring.benchmarks.definition import Definition
 from scoring.benchmarks.paths import seeding, tracks
-from scoring.benchmarks.paths.parts import Part, possible_settings, split
+from scoring.benchmarks.paths.parts import Part, possible_settings, split, words
 from scoring.benchmarks.seeds import DEFAULT_SEED
 from scoring.errors import listing
 
@@ -57,6 +57,21 @@ def language_doubts(definition: Definition, path: str, taken: str) -> list[str]:
     """A warning, if the path names another target language too."""
     others = sorted(languages_named(definition, path) - {taken})
     return [f"{ABOUT_THE_PATH} names {code} too, and {taken} was taken." for code in others]
+
+
+def tag_doubts(definition: Definition, path: str, taken: str) -> list[str]:
+    """A warning, if a code among other words won over a tag, as in `pred_sw_fin.txt`."""
+    parts = split(definition, path)
+    if any(part.lone_language and part.lone_language.code == taken for part in parts):
+        return []
+    named = languages_named(definition, path) | {taken}
+    tags = {word: definition.find_language(word) for part in parts for word in words(part.text)}
+    return [
+        f"{ABOUT_THE_PATH} has “{word}” too, and {taken} was taken. If “{word}” stands for "
+        f"{language.name}, put the file in a folder {language.code}/."
+        for word, language in tags.items()
+        if language and not language.reference and language.code not in named
+    ]
 
 
 def setting_doubts(definition: Definition, path: str, taken: Cell) -> list[str]:

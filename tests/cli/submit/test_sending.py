@@ -201,5 +201,25 @@ def test_a_file_that_was_deleted_after_its_check_is_not_scored(site, submit, tmp
 
     done = submit(folder, "--add-to", check["id"], *token)
 
-    assert f"it also holds “entry/{FIN}”" in done.stderr
+    assert f"also holds “entry/{FIN}” for “fin, {ZERO_SHOT}”" in done.stderr
+    assert f"--add-to {check['id']}" not in done.stderr
     assert "2 valid" in done.stdout
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("option", [("--language", "jpn"), ("--setting", "few-shot-bilingual")])
+def test_a_correction_that_the_path_overrules_stops_a_check(site, submit, tmp_path, option):
+    token = ["--token", site.add_user(f"overruled{option[0]}")[1]]
+    folder = write(tmp_path / "entry", {SWH: GOOD})
+    check = json.loads(submit(folder, "--name", "O", "--check", "--json", *token).stdout)
+
+    warned, insisted = (submit(folder, "--add-to", check["id"], *option, *token) for _ in range(2))
+
+    assert f"which was taken over {option[1]}" in warned.stderr
+    assert "1 valid" in warned.stdout
+    assert "1 scored" in insisted.stdout
+
+
+def test_a_second_language_does_not_silently_replace_the_first(submit, tmp_path):
+    done = submit(tmp_path, "--name", "P", "--language", "swh", "--language", "jpn")
+    assert (done.exit_code, "'--language': Give one" in done.stderr) == (2, True)

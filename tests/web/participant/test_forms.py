@@ -241,6 +241,11 @@ def test_a_file_that_its_answer_does_not_fit_asks_again(client, ranking, partici
     assert entry.runs.get().status == "scored"
 
 
+def test_a_file_that_was_not_taken_is_told_how_to_come_again(client, ranking, participant):
+    entry = builders.submit(participant, ranking, {SWH: GOOD, "zs_mono/swahilli/4.txt": GOOD})
+    assert "send it again from there" in client.get(f"/my/submissions/{entry.pk}/").text
+
+
 def test_a_correction_does_not_pick_one_of_two_files_for_a_cell(client, ranking, participant):
     files = {SWH: GOOD, "swh_zs_mono.txt": from_zero(GOOD)}
     check = builders.submit(
