@@ -1,5 +1,7 @@
 """Whose fault a run's end is: the file's, ours, or nobody's."""
 
+import signal
+
 import pytest
 from django.core.files.storage import default_storage
 from django.utils import timezone
@@ -63,6 +65,8 @@ def test_a_run_waits_out_a_storage_outage(ranking, participant):
 def test_a_file_that_takes_too_long_is_rejected_and_the_next_is_scored(
     ranking, participant, settings
 ):
+    sandbox.warm_up()
+    sandbox._idle[-1].process.send_signal(signal.SIGSTOP)  # A quick one could beat any deadline
     usual, settings.MAX_SCORING_SECONDS = settings.MAX_SCORING_SECONDS, 0
     slow = submit(participant, ranking, grid(1)).runs.get()
     settings.MAX_SCORING_SECONDS = usual
