@@ -20,7 +20,7 @@ def of_table(ranking: Ranking, url: str, snapshot: Snapshot | None = None) -> st
     if snapshot:
         key += f"-{snapshot.pk.hex[:8]}"
         fields["title"] += f" ({snapshot.title}, frozen on {snapshot.created_at:%Y-%m-%d})"
-    return _entry(key, fields, url, heading.basis, heading.share_text)
+    return _entry(key, fields, url, heading.basis, *heading.remarks)
 
 
 def of_submission(submission: Submission, basis: Basis, url: str) -> str:
@@ -33,9 +33,9 @@ def of_submission(submission: Submission, basis: Basis, url: str) -> str:
     return _entry(f"{benchmark.slug}-{submission.pk.hex[:8]}", fields, url, basis)
 
 
-def _entry(key: str, fields: dict[str, str], url: str, basis: Basis, share: str = "") -> str:
+def _entry(key: str, fields: dict[str, str], url: str, basis: Basis, *remarks: str) -> str:
     notes = [f"{basis.version_text}, {basis.labels_text.lower()}."] * bool(basis.versions)
-    notes += [share, GENERATED * basis.generated]
+    notes += [*remarks, GENERATED * basis.generated]
     fields = fields | {"note": " ".join(filter(None, notes)).removesuffix(".")}
     values = {name: latex.escape(text) for name, text in fields.items() if text}
     # The inner braces keep a title's capitals, and an "and" in a team's name from splitting it.

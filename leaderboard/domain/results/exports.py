@@ -40,7 +40,9 @@ def row_json(row: Row) -> dict[str, Any]:
 
 def as_json(ranking: Ranking) -> str:
     results = [row_json(row) for row in ranking.rows]
-    table = {"count": len(results), **heading_json(ranking.heading), "results": results}
+    heading = ranking.heading
+    erased = {"taken_down": heading.taken_down} if heading.taken_down else {}
+    table = {"count": len(results), **heading_json(heading), **erased, "results": results}
     return json.dumps(table, ensure_ascii=False, indent=2) + "\n"
 
 
@@ -83,6 +85,7 @@ def _csv_columns(heading: Heading) -> dict[str, Callable[[Row], object]]:
         "labels": lambda _: heading.basis.labels,
         "test_set_version": lambda _: " ".join(map(str, heading.basis.versions)),
         "generated": lambda _: heading.basis.generated,
+        **({"taken_down": lambda _: heading.taken_down} if heading.taken_down else {}),
     }
 
 
@@ -126,7 +129,7 @@ def _caption(ranking: Ranking) -> str:
     sentences = [latex.escape(ranking.heading.title.replace(" · ", "; ")) + "."]
     if basis.versions:
         sentences.append(f"{basis.version_text}, {basis.labels_text.lower()}.")
-    sentences += filter(None, [ranking.heading.share_text])
+    sentences += ranking.heading.remarks
     primary = ranking.heading.metrics[0]
     sentences.append(f"Ranked by {latex.escape(primary.title)}.")
     sentences.append(r"Mean $\pm$ standard deviation over seeds.")

@@ -141,6 +141,7 @@ class Heading:
     declarations: dict[str, str]  # Labels, by key
     seeds: int  # As many as the benchmark asks for
     basis: Basis
+    taken_down: int = 0  # Entries that were erased from a snapshot's table
 
     @property
     def title(self) -> str:
@@ -153,6 +154,12 @@ class Heading:
         if not self.basis.has_private_share:
             return ""
         return f"Scores on the {'private' if self.private else 'public'} share of the test set."
+
+    @property
+    def remarks(self) -> list[str]:
+        """What a caption or a citation says beside the basis."""
+        erased = f"Entries taken down since the freeze: {self.taken_down}." * bool(self.taken_down)
+        return list(filter(None, [self.share_text, erased]))
 
 
 def heading(benchmark: Benchmark, setting: str, code: str, *, private: bool = False) -> Heading:

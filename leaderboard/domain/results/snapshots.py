@@ -123,7 +123,8 @@ def _erase(snapshot: Snapshot, entry: UUID) -> None:
         table = snapshot.tables.get(pk=pk)
         kept = [row for row in table.rows if row["submission"] != str(entry)]
         if len(kept) < len(table.rows):
-            erased += snapshot.tables.filter(pk=pk).update(rows=kept)
+            heading = table.heading | {"taken_down": table.heading.get("taken_down", 0) + 1}
+            erased += snapshot.tables.filter(pk=pk).update(rows=kept, heading=heading)
     if not erased:
         raise Refusal("This snapshot has no such entry.")
 

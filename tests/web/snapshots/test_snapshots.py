@@ -1,6 +1,8 @@
 """A snapshot never changes, a logged takedown aside."""
 
+import csv
 import json
+import re
 import re
 from pathlib import Path
 
@@ -128,6 +130,21 @@ def test_a_takedown_erases_an_entry_or_everything_and_says_so(console, contest, 
     assert (gone.status_code, "Frozen by mistake" in gone.text) == (410, True)
     assert address not in Client().get(contest.get_absolute_url()).text
     assert [actor for actor, _ in logged("take down snapshot")] == ["organiser"] * 2
+
+
+def test_exports_count_the_entries_that_were_taken_down(contest, entries, organiser):
+    def export(kind):
+        return Client().get(address, {"format": kind}).text
+
+    address = freeze(contest)
+    assert not any(re.search("taken.down", text) for text in everything_at(address)[1:])
+    for entry in entries[:2]:
+        snapshots.take_down(
+            by=organiser, snapshot=Snapshot.objects.get(), reason="Why", entry=entry.pk
+        )
+    assert json.loads(export("json"))["taken_down"] == 2
+    assert [row["taken_down"] for row in csv.DictReader(export("csv").splitlines())] == ["2"]
+    assert all("taken down since the freeze: 2" in export(kind) for kind in ("latex", "bibtex"))
 
 
 def test_empty_tables_are_not_frozen(console, contest):
