@@ -38,7 +38,9 @@ class Axis:
         values = [v for e in estimates for v in (e.mean, e.low, e.high) if v is not None]
         values += [0.0] * (zero or not values)
         low, high = min(values), max(values)
-        margin = (high - low) * MARGIN or abs(high) * MARGIN or MARGIN
+        if low == high and not zero:  # Room on both sides could pass the metric's bounds
+            low, high = min(low, 0), max(high, 0) if high else 1
+        margin = (high - low) * MARGIN or MARGIN
         return cls(low - margin, high + margin, _ticks(low - margin, high + margin))
 
     @property

@@ -139,6 +139,14 @@ def test_a_narrow_axis_keeps_two_labels(middle):
         assert sum(not tick.minor for tick in axis.ticks) >= 2
 
 
+@pytest.mark.parametrize(("score", "least"), [(0, 0), (0.99, 0), (1, 0), (-1, -1)])
+def test_the_axis_of_a_lone_score_names_no_impossible_one(score, least):
+    axis = Axis.covering([Estimate(mean=score, low=score, high=score)])
+    labels = [float(tick.label.replace("−", "-")) for tick in axis.ticks]
+    assert least <= min(labels) < max(labels) <= 1
+    assert axis.start < score < axis.end
+
+
 def test_negative_labels_have_room():
     axis = Axis.covering([Estimate(mean=-0.024, low=-0.1599, high=0.1118)])
     assert [tick.label for tick in axis.ticks] == ["−0.10", "0", "0.10"]
