@@ -84,3 +84,10 @@ def test_make_demo_serves_until_ctrl_c(site, clone):
     site.command = ["make", "-C", str(clone)]
     assert "holds a copy of Polyboard" in site.run("run", "ARGS=--help").stderr
     assert list(clone.glob(".venv/lib/*/site-packages/leaderboard"))
+
+
+@pytest.mark.parametrize("python", ["3.11", "3.12", "3.13", "3.14", "3.15"])
+def test_the_pins_install_without_a_compiler(python, tmp_path):
+    pins, options = ROOT / "requirements-services.txt", ["--only-binary", ":all:", "--no-deps"]
+    options += ["--python-version", python, "--output-file", tmp_path / "resolved.txt"]
+    run(sys.executable, "-m", "uv", "pip", "compile", pins, *options)
