@@ -99,10 +99,10 @@ def command(
     fields = {name: value for name, value in options.items() if value is not None}
     api, found = Api(url, token), gather(paths)
     files = [file for file in found if not file.fault]
-    if add_to:
-        sender = _add_to(api, add_to, fields, files, wait=not no_wait)
+    sender = Sender(api, fields | {"request_key": _request_key(fields, files)})
+    if earlier := add_to or sender.check_of(files):
+        sender = _add_to(api, str(earlier), fields, files, wait=not no_wait)
     else:
-        sender = Sender(api, fields | {"request_key": _request_key(fields, files)})
         sender.send(files)
     submission_id = str(sender.submission)
     if no_wait:
@@ -120,14 +120,14 @@ def command(
 
 
 def _add_to(
-    api: Api, submission: UUID, fields: dict[str, Any], files: list[LocalFile], *, wait: bool
+    api: Api, submission: str, fields: dict[str, Any], files: list[LocalFile], *, wait: bool
 ) -> Sender:
     # The plan refuses what cannot be added, such as a check, before any detail changes.
-    api.call("POST", "submissions/plan/", json=fields | {"submission": str(submission)})
+    api.call("POST", "submissions/plan/", json=fields | {"submission": submission})
     known = {
         x["cell"]: x["warnings"] for x in api.call("GET", f"submissions/{submission}/")["runs"]
     }
-    sender = Sender(api, fields, str(submission))
+    sender = Sender(api, fields, submission)
     sender.update_details()
     values = {name: value for name, value in fields.items() if name in ("as", "threshold")}
     reading = Reading(values, sender, files) if values else None

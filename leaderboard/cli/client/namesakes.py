@@ -9,10 +9,9 @@ from scoring.errors import Refusal, shown
 
 def repeated(api: Api, fields: Json, crcs: dict[str, int | None]) -> str | None:
     """The id of one that these files, by cell, repeat or complete. Otherwise tell of the others."""
-    query = {"benchmark": fields["benchmark"], "page_size": 1000}
-    own = api.call("GET", "submissions/", params=query)["results"]
-    found = [each for each in own if each["name"].casefold() == fields["name"].strip().casefold()]
-    entries: list[str] = [x["id"] for x in found if not (x["check_only"] or x["withdrawn"])]
+    own = _own(api, fields)
+    found = _named(own, fields)
+    entries: list[str] = [x["id"] for x in found if not x["check_only"]]
     may_repeat = crcs and not fields["check_only"]
     earlier = [api.call("GET", f"submissions/{entry}/") for entry in entries if may_repeat]
     for submission in earlier:
@@ -31,7 +30,47 @@ def repeated(api: Api, fields: Json, crcs: dict[str, int | None]) -> str | None:
         instead = f" To add to the last one instead, give --add-to {last['id']}."
         has_room = not taken.issuperset(crcs)
         click.echo(f"This starts another submission of this name.{instead * has_room}", err=True)
+    elif found and may_repeat:
+        click.echo(
+            "This starts a submission apart from your check of this name, without its answers "
+            "and details.",
+            err=True,
+        )
     return None
+
+
+def checked(api: Api, fields: Json, crcs: dict[str, int | None]) -> str | None:
+    """The id of a check of just these files, by cell, unless a submission has them already."""
+    found = _named(_own(api, fields), fields)
+    if not any(each["check_only"] for each in found):
+        return None
+    earlier = [api.call("GET", f"submissions/{each['id']}/") for each in found]
+    if any(_goes_on(each, fields, crcs) for each in earlier if not each["check_only"]):
+        return None
+    checks = (each for each in earlier if each["check_only"] and _holds(each, fields, crcs))
+    return next((str(check["id"]) for check in checks), None)
+
+
+def _own(api: Api, fields: Json) -> list[Json]:
+    query = {"benchmark": fields["benchmark"], "page_size": 1000}
+    return list(api.call("GET", "submissions/", params=query)["results"])
+
+
+def _named(own: list[Json], fields: Json) -> list[Json]:
+    name = fields["name"].strip().casefold()
+    return [each for each in own if each["name"].casefold() == name and not each["withdrawn"]]
+
+
+def _holds(check: Json, fields: Json, crcs: dict[str, int | None]) -> bool:
+    """Whether it can be entered, has just these files, and is not contradicted by an option."""
+    runs, team = check["runs"], str(fields.get("team", check["team"]))
+    given = [(key, fields[key]) for key in ("as", "threshold") if key in fields]
+    return (
+        check["status"] not in UNSCORED
+        and {run["cell"]: run["crc32"] for run in runs} == crcs
+        and all(run[key] == value for run in runs for key, value in given)
+        and team.casefold() == check["team"].casefold()
+    )
 
 
 def _unseen_twin(api: Api, own: list[Json], name: str, crcs: dict[str, int | None]) -> Json | None:

@@ -52,6 +52,15 @@ class Sender:
             raise Refusal(*dict.fromkeys(self.errors))
         self.api.call("POST", f"submissions/{self.submission}/finish/")
 
+    def check_of(self, files: list[LocalFile]) -> str | None:
+        """The check that this command would enter, if it gave --add-to."""
+        if self.fields["check_only"]:
+            return None
+        files, plan = self._plan(files)
+        if plan["submission"]:
+            return None
+        return namesakes.checked(self.api, self.fields, _crcs_by_cell(files, plan))
+
     def update_details(self, *, but: str = "") -> None:
         """Those that were given replace the submission's own."""
         given = [name for name in DETAILS if self.fields.get(name) and name != but]
@@ -99,11 +108,7 @@ class Sender:
         """The submission that this command repeats, by its request key or else by its name."""
         if plan["submission"]:
             return str(plan["submission"])
-        crcs = {
-            p: crc for each in files for p, crc in zip(each.run_paths, each.crc32s, strict=True)
-        }
-        by_cell = {each["cell"]: crcs.get(each["path"]) for each in plan["files"] if each["cell"]}
-        return namesakes.repeated(self.api, self.fields, by_cell)
+        return namesakes.repeated(self.api, self.fields, _crcs_by_cell(files, plan))
 
     def _plan(self, files: list[LocalFile]) -> tuple[list[LocalFile], Any]:
         if len({file.path for file in files}) < len(files):
@@ -176,6 +181,11 @@ class _Counted(io.FileIO):
 def _as_form(fields: dict[str, Any]) -> dict[str, Any]:
     declared = {f"declarations.{k}": v for k, v in fields.get("declarations", {}).items()}
     return {name: value for name, value in fields.items() if name != "declarations"} | declared
+
+
+def _crcs_by_cell(files: list[LocalFile], plan: Any) -> dict[str, int | None]:
+    crcs = {p: crc for each in files for p, crc in zip(each.run_paths, each.crc32s, strict=True)}
+    return {each["cell"]: crcs.get(each["path"]) for each in plan["files"] if each["cell"]}
 
 
 def _by_cell(files: list[LocalFile], plan: Any) -> list[Batch]:

@@ -36,6 +36,30 @@ def test_an_equivalent_command_makes_no_second_entry(site, submit, tmp_path):
 
 
 @pytest.mark.slow
+def test_leaving_out_check_enters_it_with_its_answers_and_details(site, submit, tmp_path):
+    write(tmp_path, {SWH: from_zero(GOOD)})
+    command = [tmp_path, "--name", "Tried", "--json", "--token", site.add_user("tries")[1]]
+    check = json.loads(submit(*command, "--check", "--description", "Mine").stdout)["id"]
+    submit(*command, "--check", "--add-to", check, "--as", "ranks")
+    for again in ([], [], ["--add-to", check]):
+        entry = json.loads(submit(*command, *again).stdout)
+        assert (entry["id"], entry["status"], entry["description"]) == (check, "scored", "Mine")
+
+
+@pytest.mark.slow
+def test_a_check_of_other_files_or_answers_is_not_entered_unasked(site, submit, tmp_path):
+    write(tmp_path, {SWH: from_zero(GOOD)})
+    command = [tmp_path, "--name", "Other", "--json", "--token", site.add_user("other")[1]]
+    check = json.loads(submit(*command, "--check", "--as", "order").stdout)["id"]
+    done = submit(*command, "--as", "ranks")
+    assert "apart from your check of this name" in done.stderr
+    entry = json.loads(done.stdout)["id"]
+    assert entry != check
+    submit(*command, "--check", "--as", "ranks")
+    assert json.loads(submit(*command, "--as", "ranks").stdout)["id"] == entry
+
+
+@pytest.mark.slow
 def test_the_files_of_an_entered_check_make_no_second_submission(site, submit, tmp_path):
     files = [write(tmp_path, {SWH: GOOD}), "--json", "--token", site.add_user("careful")[1]]
     check = json.loads(submit(*files, "--name", "Once", "--check").stdout)["id"]
@@ -90,8 +114,12 @@ def test_a_renamed_entry_is_found_by_either_name_and_keeps_the_new(site, submit,
 @pytest.mark.slow
 def test_a_private_check_is_not_followed_by_a_public_entry(site, submit, tmp_path):
     command = [write(tmp_path, {SWH: GOOD}), "--name", "Shy", "--token", site.add_user("shy")[1]]
-    submit(*command, "--check", "--visibility", "private")
+    check = json.loads(submit(*command, "--check", "--visibility", "private", "--json").stdout)
+    write(tmp_path, {SWH: GOOD + b"\n"})
     assert "Your check Shy is private" in submit(*command).stderr
+    write(tmp_path, {SWH: GOOD})
+    entered = json.loads(submit(*command, "--json").stdout)
+    assert (entered["id"], entered["visibility"]) == (check["id"], "private")
 
 
 @pytest.mark.slow
