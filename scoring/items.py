@@ -15,7 +15,7 @@ from scoring.files.cells import Cell, text_of
 from scoring.files.ids import Ids
 from scoring.files.matching import Rows, choose, locate
 from scoring.files.mistakes import refuse_if_news, refuse_if_ranking
-from scoring.files.reordering import Documents, warn_if_sorted
+from scoring.files.reordering import Documents, warn_if_first_is_a_header, warn_if_sorted
 from scoring.files.repeats import distinct_rows
 from scoring.files.tables import Block, Table
 from scoring.kinds import Labels
@@ -94,6 +94,7 @@ def read_items(
     documents.refuse_if_moved(rows)
     values = [column[sources] for column in values]
     warn_if_sorted(gold, rows, values[0])
+    warn_if_first_is_a_header(table, readers[0].column, rows)
     return values, rows
 
 

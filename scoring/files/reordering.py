@@ -1,4 +1,4 @@
-"""Signs that rows without ids have left the test set's order. Neither looks at a label."""
+"""Signs that rows without ids have left the test set's order. None looks at a label."""
 
 from collections.abc import Collection
 
@@ -7,6 +7,7 @@ import numpy as np
 from scoring.arrays import Array, Floats, joined
 from scoring.errors import Refusal
 from scoring.files import columns
+from scoring.files.cells import text_of
 from scoring.files.ids import Ids
 from scoring.files.matching import Rows
 from scoring.files.tables import Block, Table
@@ -52,6 +53,19 @@ def warn_if_sorted(gold: Labels, rows: Rows, values: Floats) -> None:
         rows.warnings.append(
             f"The predictions in {rows.origin.name} are sorted, and were matched by position. "
             f"That is right only if the test set is in that order. {_advice(gold)}"
+        )
+
+
+def warn_if_first_is_a_header(table: Table, column: int, rows: Rows) -> None:
+    """pandas calls an unnamed column 0. With one row lost, the count fits and all are shifted."""
+    first, *others = table.sampled(column)
+    if table.header is not None or rows.ids is not None or first != "0":
+        return
+    if len(others) >= _FEWEST_ROWS and not any(text_of(cell).isdigit() for cell in others):
+        rows.warnings.append(
+            f"{rows.at(0)}: this “0” is written unlike the other values, and was scored as the "
+            "first. If it is the header that pandas writes, a prediction is missing, and the "
+            "others were matched to the wrong items."
         )
 
 

@@ -155,5 +155,13 @@ def test_sorted_predictions_without_ids_are_doubted(scored, pairs, pattern, head
     assert ["are sorted" in each for each in result.warnings] == [True] * warned
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "warned"), [("0", "0.5", True), ("0.0", "0.5", False), ("0", "1", False)]
+)
+def test_a_header_in_the_place_of_a_lost_row_is_doubted(scored, pairs, first, second, warned):
+    result = scored(pairs, lines("{}", [first, second, *np.linspace(0.9, 0.1, len(IDS) - 2)]))
+    assert any("the header that pandas writes" in each for each in result.warnings) == warned
+
+
 def test_a_rare_label_at_the_end_is_no_sorting(scored, sentences):
     assert scored(sentences, lines("{}", [0] * 28 + [1, 1])).warnings == ()
