@@ -137,6 +137,8 @@ def test_an_answered_file_scores_as_the_clean_one(ranking, participant):
     assert [run.language for run in report(submission).questions["as"]] == ["fin"]
     with pytest.raises(Refusal, match="waits for that answer"):
         follow_ups.answer(by=participant, submission=submission, threshold=0.5)
+    with pytest.raises(Refusal, match=r"no cell “fin”\. It has .*zero-shot-monolingual/fin/1"):
+        follow_ups.answer(by=participant, submission=submission, read_as="ranks", cells=["fin"])
     follow_ups.answer(by=participant, submission=submission, read_as="ranks")
     drain()
     clean, answered = report(submission).runs

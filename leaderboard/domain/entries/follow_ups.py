@@ -10,7 +10,7 @@ from leaderboard.domain.entries import deliveries, submissions, uploads
 from leaderboard.domain.locks import locked
 from leaderboard.models import Run, Submission, User
 from scoring.benchmarks.paths import ABOUT_THE_PATH
-from scoring.errors import Refusal
+from scoring.errors import Refusal, listing
 
 
 def answer(
@@ -31,6 +31,7 @@ def answer(
         uploads.admit(by, submission, timezone.now())
         stored = submission.runs.filter(upload__isnull=False).exclude(status__in=Run.BINDING)
         if cells is not None:
+            _require_cells(submission, cells)
             chosen = [run.pk for run in stored.select_related("track") if run.cell in cells]
             stored = stored.filter(pk__in=chosen)
         stored = stored.exclude(crc32=None)  # Rejected unread, as one of two for a cell is
@@ -54,6 +55,12 @@ def answer(
             run.warnings = [each for each in run.warnings if each.startswith(ABOUT_THE_PATH)]
         Run.objects.bulk_update(answered, ["warnings"])
         uploads.enqueue(by, submission, answered)
+
+
+def _require_cells(submission: Submission, cells: Collection[str]) -> None:
+    own = [run.cell for run in submission.runs.select_related("track")]
+    if unknown := sorted({*cells} - {*own}):
+        raise Refusal(f"This submission has no cell {listing(unknown)}. It has {listing(own)}.")
 
 
 def enter_check(*, by: User, submission: Submission) -> None:

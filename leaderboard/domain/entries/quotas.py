@@ -80,7 +80,10 @@ def enforce_seeds(benchmark: Benchmark, tracks: Iterable[tuple[str, str]]) -> No
     for (language, setting), seeds in Counter(tracks).items():
         if seeds > limit:
             track = track_name(setting, language)
-            raise Refusal(f"A track takes {limit} seeds, and {track} would have {seeds}.")
+            raise Refusal(
+                f"A track takes {limit} seeds, and {track} would have {seeds}. "
+                "Leave some out, and send the rest again."
+            )
 
 
 def enforce_checks(user: User) -> None:

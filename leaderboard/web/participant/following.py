@@ -57,6 +57,7 @@ def edit(request: UserRequest, pk: UUID) -> HttpResponse:
         with reported(request, form=form):
             submissions.edit(by=request.user, submission=submission, details=form.details())
             return redirect("my-submission", pk)
+        submission.refresh_from_db()  # It holds the details that were refused
     context = {"form": form, "submission": submission, "benchmark": submission.benchmark}
     return render(request, "participant/edit.html", context)
 

@@ -292,6 +292,7 @@ def test_no_edit_or_entered_check_makes_such_a_twin(client, ranking, participant
     for route, entry in (("enter-check", check), ("edit-submission", other)):
         page = client.post(reverse(route, args=[entry.pk]), edit, follow=True)
         assert "would show whose both are" in page.text
+    assert "Edit <bdi>Other</bdi>" in page.text
     assert Submission.objects.entries().filter(name="Twin").count() == 1
 
 
