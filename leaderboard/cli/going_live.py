@@ -31,12 +31,11 @@ def take_live(test_set: TestSet, file: Path) -> None:
         others = twin.live_tracks.exclude(pk__in=test_set.tracks.all()).count()
         test_sets.discard(by=None, test_set=test_set)
         click.echo(f"{twin.benchmark}: this file is live already, as {twin}. No table changed.")
+        gap = pack_beside.gap_warning(file, twin)
         if others:
-            click.echo(
-                f"It stays live on {counted(others, 'other track')} too. To close a language that "
-                "has no runs, remove it from the definition, in the console."
-            )
-        if gap := pack_beside.gap_warning(file, twin):
+            remedy = "" if gap else f" {pack_beside.HOW_TO_CLOSE}"
+            click.echo(f"It stays live on {counted(others, 'other track')} too.{remedy}")
+        if gap:
             click.echo(f"Warning: {gap}", err=True)
         _record_pack(twin, file)
         _warn_of_recipe(twin)
@@ -45,10 +44,14 @@ def take_live(test_set: TestSet, file: Path) -> None:
     if _preview(test_set, file) and _is_declined(test_set):
         test_sets.discard(by=None, test_set=test_set)
         raise Refusal("The tables did not switch, since you declined. Nothing changed.")
-    before = _live_scores(test_set)
+    before, unfit = _live_scores(test_set), _unfit_runs(test_set)
     _switch(test_set)
     _tell_of_largest_move(test_set, before, _live_scores(test_set))
+    if returned := len(unfit - _unfit_runs(test_set)):
+        click.echo(f"It fits {counted(returned, 'run')} that had been unranked.")
     _list_misfits(test_set)
+    if unfit != _unfit_runs(test_set) and not settings.MAIL_IS_CONFIGURED:
+        click.echo("This command has no EMAIL_URL, so tell their teams yourself.", err=True)
     tracks = counted(test_set.live_tracks.count(), "track")
     click.echo(f"{test_set.benchmark}: {test_set} is live on {tracks}.")
     if bare := test_set.benchmark.tracks.filter(test_set=None).count():
@@ -133,6 +136,16 @@ def _live_scores(test_set: TestSet) -> dict[int, float]:
     return {run: metrics[key] for run, metrics in pairs if metrics.get(key) is not None}
 
 
+def _unfit_runs(test_set: TestSet) -> set[int]:
+    """Those of its tracks that do not fit the gold that is live now."""
+    unfit = Score.objects.misfits().filter(
+        disclosure.ON_LIVE_TEST_SET,
+        run__track__in=test_set.tracks.all(),
+        run__submission__withdrawn_at=None,
+    )
+    return set(unfit.values_list("run", flat=True))
+
+
 def _tell_of_largest_move(
     test_set: TestSet, before: dict[int, float], after: dict[int, float]
 ) -> None:
@@ -154,8 +167,6 @@ def _list_misfits(test_set: TestSet) -> None:
         click.echo(f"  {shown(score.run.submission)} ({score.run}): {score.errors[0]}", err=True)
     if count > MISFITS_LISTED:
         click.echo(f"  and {count - MISFITS_LISTED:,} more, which the console lists", err=True)
-    if count and not settings.MAIL_IS_CONFIGURED:
-        click.echo("This command has no EMAIL_URL, so tell their teams yourself.", err=True)
     if count:
         click.echo("Nothing is lost: the console can switch back to an earlier version.", err=True)
 

@@ -12,6 +12,8 @@ from scoring.kits import layout
 from scoring.kits.catalogue import KITS
 from scoring.kits.manifest import Manifest, read_manifest
 
+HOW_TO_CLOSE = "To close a language with no runs, remove it from the definition, in the console."
+
 
 def require_same_task(gold: Path, benchmark: Benchmark) -> None:
     """Class labels would pass for similarity scores."""
@@ -21,12 +23,15 @@ def require_same_task(gold: Path, benchmark: Benchmark) -> None:
 
 def gap_warning(gold: Path, test_set: TestSet) -> str:
     manifest, served = _readable_manifest(gold), test_set.tracks.values_list("setting", "language")
-    if manifest and (lacking := set(served) - set(manifest.tracks)):
-        return (
-            f"The input pack has no inputs for {len(lacking)} of this gold's tracks. They take "
-            "uploads all the same, unless --language or --setting keeps them from having gold."
-        )
-    return ""
+    if not (manifest and (lacking := set(served) - set(manifest.tracks))):
+        return ""
+    with_gold = test_set.benchmark.tracks.exclude(test_set=None).values_list("setting", "language")
+    narrowing = "--language or --setting keeps them from having gold."
+    remedy = HOW_TO_CLOSE if lacking <= set(with_gold) else narrowing
+    return (
+        f"The input pack has no inputs for {len(lacking)} of this gold's tracks. They take "
+        f"uploads all the same. {remedy}"
+    )
 
 
 def record(gold: Path, test_set: TestSet) -> str:

@@ -51,6 +51,13 @@ def test_a_correction_is_rescored_and_switched_to_once(polyboard, similarity, pa
     assert "it does not fit 1 run" in shorter.stderr
     assert "Entry (heb, seed 1): " in shorter.stderr
     assert "switch back" in shorter.stderr
+    repaired = polyboard("import-gold", PAIRS, "FILE", file=REVERSED.gold())
+    assert "It fits 1 run that had been unranked" in repaired.stdout
+    assert ["tell their teams" in x.stderr for x in (done, shorter, repaired)] == [
+        False,
+        True,
+        True,
+    ]
 
 
 def test_someone_at_a_terminal_is_asked_before_a_doubtful_switch(

@@ -252,9 +252,11 @@ def test_gold_that_was_prepared_for_another_task_is_not_imported(db, tmp_path):
 def test_tracks_that_the_pack_has_no_inputs_for_are_counted(db, tmp_path):
     gold = prepare_xmind(tmp_path).gold
     assert "no inputs" not in polyboard("import-gold", "xmind", gold, "--language", "swh").output
-    assert (
-        "no inputs for 48 of this gold's tracks" in polyboard("import-gold", "xmind", gold).output
-    )
+    widened = polyboard("import-gold", "xmind", gold).output
+    assert re.search("no inputs for 48 of this gold's tracks.*--language", widened)
+    too_late = polyboard("import-gold", "xmind", gold, "--language", "swh").output
+    assert re.search("no inputs for 48 of this gold's tracks.*from the definition", too_late)
+    assert "--language" not in too_late
 
 
 def test_the_command_that_prepare_prints_serves_the_packs_tracks_alone(db, tmp_path):
