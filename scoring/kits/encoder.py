@@ -1,5 +1,7 @@
 """Sentence vectors from a pretrained encoder. Only this module needs the `encoder` extra."""
 
+import shlex
+import sys
 from collections import deque
 from collections.abc import Sequence
 
@@ -23,8 +25,8 @@ class Encoder:
             from sentence_transformers import SentenceTransformer
         except ImportError as error:
             raise Refusal(
-                f"This baseline needs the encoder extra ({error}). "
-                "In Polyboard's folder, run: pip install -e '.[encoder]'"
+                f"This baseline needs a library that is missing ({error}). "
+                f"Run: {shlex.quote(sys.executable)} -m pip install sentence-transformers"
             ) from None
         try:
             self._model = SentenceTransformer(model)

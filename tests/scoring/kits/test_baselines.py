@@ -105,7 +105,7 @@ def test_a_missing_model_or_extra_is_explained(tmp_path, encoded, monkeypatch):
     prepared = prepare_allocation(tmp_path)
     assert "“lost” cannot be loaded" in run(prepared, "encoder", "--model", "lost").stderr
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
-    assert "[encoder]" in run(prepared, "encoder").stderr
+    assert "pip install sentence-transformers" in run(prepared, "encoder").stderr
     assert not (prepared.folder / "encoder").exists()
 
 
