@@ -67,6 +67,12 @@ def test_private_scores_show_only_for_finals_after_the_reveal(participant, revea
     assert [score.private for score in disclosure.visible_scores(submission)] == [False]
 
 
+def test_only_scores_on_the_live_test_set_show(similarity, participant):
+    submission = submit(participant, similarity, FILES)
+    load_gold(similarity.slug, SIMILARITY.gold(), labels="public")
+    assert [score.test_set.version for score in disclosure.visible_scores(submission)] == [2]
+
+
 def test_a_published_signature_gives_the_version_and_not_the_hash(similarity, participant):
     score = disclosure.visible_scores(submit(participant, similarity, FILES)).get()
 

@@ -127,3 +127,22 @@ def test_files_added_to_a_check_are_rate_limited_too(ranking, participant, monke
 
     with pytest.raises(quotas.QuotaExceeded, match="2 files an hour"):
         uploads.add_files(by=participant, submission=check, delivery=delivery(grid(1, seeds=(3,))))
+
+
+def test_one_teams_checks_and_waiting_files_limit_no_other(
+    ranking, participant, rival, monkeypatch, settings
+):
+    monkeypatch.setattr(quotas, "CHECKS_PER_HOUR", 1)
+    monkeypatch.setattr(quotas, "CHECKED_FILES_PER_HOUR", 1)
+    settings.MAX_WAITING_BYTES = len(GOOD) + 1
+    upload(participant, ranking, {SWH: GOOD}, check_only=True)
+    assert upload(rival, ranking, {SWH: GOOD}, check_only=True).runs.count() == 1
+
+
+def test_a_charged_submission_can_be_completed_after_the_quota_is_lowered(ranking, participant):
+    submit(participant, ranking, {SWH: GOOD})
+    charged = submit(participant, ranking, {SWH: GOOD})
+    with_quota(ranking, submissions_per_day=1)
+    charged = Submission.objects.get(pk=charged.pk)
+    uploads.add_files(by=participant, submission=charged, delivery=delivery({FIN: GOOD}))
+    assert charged.runs.count() == 2
