@@ -39,16 +39,19 @@ def repeated(api: Api, fields: Json, crcs: dict[str, int | None]) -> str | None:
     return None
 
 
-def checked(api: Api, fields: Json, crcs: dict[str, int | None]) -> str | None:
-    """The id of a check of just these files, by cell, unless a submission has them already."""
+def checks(api: Api, fields: Json, crcs: dict[str, int | None]) -> list[Json]:
+    """Those of just these files, by cell, unless a submission has them already."""
     found = _named(_own(api, fields), fields)
     if not any(each["check_only"] for each in found):
-        return None
+        return []
     earlier = [api.call("GET", f"submissions/{each['id']}/") for each in found]
     if any(_goes_on(each, fields, crcs) for each in earlier if not each["check_only"]):
-        return None
-    checks = (each for each in earlier if each["check_only"] and _holds(each, fields, crcs))
-    return next((str(check["id"]) for check in checks), None)
+        return []
+    return [each for each in earlier if each["check_only"] and _holds(each, fields, crcs)]
+
+
+def reads_alike(run: Json, fields: Json) -> bool:
+    return (run["as"], run["threshold"]) == (fields.get("as", ""), fields.get("threshold"))
 
 
 def _own(api: Api, fields: Json) -> list[Json]:
@@ -62,13 +65,11 @@ def _named(own: list[Json], fields: Json) -> list[Json]:
 
 
 def _holds(check: Json, fields: Json, crcs: dict[str, int | None]) -> bool:
-    """Whether it can be entered, has just these files, and is not contradicted by an option."""
+    """Whether it can be entered, by this team, and has just these files."""
     runs, team = check["runs"], str(fields.get("team", check["team"]))
-    given = [(key, fields[key]) for key in ("as", "threshold") if key in fields]
     return (
         check["status"] not in UNSCORED
         and {run["cell"]: run["crc32"] for run in runs} == crcs
-        and all(run[key] == value for run in runs for key, value in given)
         and team.casefold() == check["team"].casefold()
     )
 
@@ -94,10 +95,9 @@ def _letters(name: str) -> str:
 def _goes_on(submission: Json, fields: Json, crcs: dict[str, int | None]) -> bool:
     """Whether it holds some of these files, and has room for the rest: mended ones, or new."""
     runs = [run for run in submission["runs"] if run["cell"] in crcs]
-    given = fields.get("as", ""), fields.get("threshold")
-    alike = [run for run in runs if (run["as"], run["threshold"]) == given]
+    alike = [run for run in runs if reads_alike(run, fields)]
     # Where some files have no reading, the others' is an answer, and was not in the command.
-    read_alike = runs if alike and given == ("", None) else alike
+    read_alike = runs if alike and not {"as", "threshold"} & fields.keys() else alike
     same = [run for run in read_alike if run["crc32"] == crcs[run["cell"]]]
     return bool(same) and all(_is_open(run) for run in runs if run not in same)
 

@@ -59,7 +59,13 @@ class Sender:
         files, plan = self._plan(files)
         if plan["submission"]:
             return None
-        return namesakes.checked(self.api, self.fields, _crcs_by_cell(files, plan))
+        as_check = Sender(self.api, self.fields | {"check_only": True})
+        for check in namesakes.checks(self.api, self.fields, _crcs_by_cell(files, plan)):
+            # Answers given since are kept, but not an option that this command has dropped.
+            is_alike = all(namesakes.reads_alike(run, self.fields) for run in check["runs"])
+            if is_alike or as_check._ask(files)["submission"] == check["id"]:
+                return str(check["id"])
+        return None
 
     def update_details(self, *, but: str = "") -> None:
         """Those that were given replace the submission's own."""

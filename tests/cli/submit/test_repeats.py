@@ -60,6 +60,15 @@ def test_a_check_of_other_files_or_answers_is_not_entered_unasked(site, submit, 
 
 
 @pytest.mark.slow
+def test_a_reading_that_is_dropped_with_check_is_not_entered(site, submit, tmp_path):
+    write(tmp_path, {SWH: GOOD})
+    command = [tmp_path, "--name", "Dropped", "--json", "--token", site.add_user("drops")[1]]
+    assert json.loads(submit(*command, "--check", "--as", "order").stdout)["status"] == "valid"
+    [run] = json.loads(submit(*command).stdout)["runs"]
+    assert (run["status"], run["as"]) == ("scored", "")
+
+
+@pytest.mark.slow
 def test_the_files_of_an_entered_check_make_no_second_submission(site, submit, tmp_path):
     files = [write(tmp_path, {SWH: GOOD}), "--json", "--token", site.add_user("careful")[1]]
     check = json.loads(submit(*files, "--name", "Once", "--check").stdout)["id"]
