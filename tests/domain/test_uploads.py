@@ -310,6 +310,14 @@ def test_a_file_that_was_not_taken_stays_named_while_another_is_mended(ranking, 
     assert add(participant, entry, {FIN: GOOD}).not_taken == []
 
 
+@pytest.mark.parametrize(("name", "left"), [("final (2).txt", 1), ("seed1.txt", 2)])
+def test_a_file_that_was_not_taken_may_fill_a_rejected_cell(ranking, participant, name, left):
+    files = {SWH: CUT_SHORT, "web/final (2).txt": GOOD, "Finish/seed1.txt": GOOD}
+    cell = {"language": "swh", "setting": ZERO_SHOT, "seed": 1}
+    after = add(participant, submit(participant, ranking, files), {name: GOOD}, **cell)
+    assert (after.counts, len(after.not_taken)) == ({"scored": 1}, left)
+
+
 @pytest.mark.parametrize(("second", "warnings"), [(GOOD, 1), (OTHER, 0)], ids=["same", "other"])
 def test_one_file_in_two_tracks_gets_a_warning(ranking, participant, second, warnings):
     report = add(participant, submit(participant, ranking, {SWH: GOOD}), {FIN: second})

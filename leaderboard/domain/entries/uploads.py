@@ -188,7 +188,7 @@ def _record(
     seedless = [
         run for run, each in zip(wanted, placements, strict=True) if not each.is_seed_stated
     ]
-    keeps_errors = submission.more_announced_at or _only_mends(submission, wanted)
+    earlier_errors = _errors_that_stand(submission, wanted)
     new, clashes = _make_room(submission, wanted, seedless)
     # Within a batch, the others' request succeeds too, and this is told with their results.
     if len(clashes) == len(wanted) and not delivery.more:
@@ -198,17 +198,21 @@ def _record(
     if new:
         quotas.enforce_waiting_bytes(submission.team)
 
-    earlier_errors = submission.errors if keeps_errors else []
     submission.errors = list(dict.fromkeys([*earlier_errors, *errors, *clashes]))
     submission.more_announced_at = delivery.arrived_at if delivery.more else None
     submission.save(update_fields=["errors", "more_announced_at"])
     enqueue(by, submission, [run for run in new if run.status == Run.Status.QUEUED])
 
 
-def _only_mends(submission: Submission, wanted: list[Run]) -> bool:
-    """Whether these are loose files for rejected cells, and so none that was not taken before."""
-    rejected = set(submission.runs.filter(status=Run.Status.REJECTED).values_list("track", "seed"))
-    return all("/" not in run.path and (run.track_id, run.seed) in rejected for run in wanted)
+def _errors_that_stand(submission: Submission, wanted: list[Run]) -> list[str]:
+    """About files that were not taken. Loose files for rejected cells make up for no others."""
+    if submission.more_announced_at:
+        return list(submission.errors)
+    rejected = {(x.track_id, x.seed): x for x in submission.runs.filter(status=Run.Status.REJECTED)}
+    if any("/" in run.path or (run.track_id, run.seed) not in rejected for run in wanted):
+        return []
+    names = [x.path for x in wanted if not rejected[x.track_id, x.seed].path.endswith(x.path)]
+    return [error for error in submission.errors if not any(f"/{x} " in f"/{error}" for x in names)]
 
 
 def _run(
