@@ -128,7 +128,10 @@ def test_two_factor_login_asks_for_its_code(client, participant):
     log_in(client, "participant")
     assert "/accounts/2fa/" in client.get("/my/account/").text
     client.post("/accounts/reauthenticate/", {"password": PASSWORD})
-    secret = client.get("/accounts/2fa/totp/activate/").context["form"].secret
+    page = client.get("/accounts/2fa/totp/activate/")
+    secret = page.context["form"].secret
+    assert f"<code>{secret}</code>" in page.text
+    assert re.search(f'href="otpauth://[^"]*{secret}', page.text)
     code = totp.format_hotp_value(
         totp.hotp_value(secret, next(totp.yield_hotp_counters_from_time()))
     )
