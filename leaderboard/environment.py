@@ -18,7 +18,7 @@ def setting(name: str, parse: Callable[[str], T], default: T) -> T:
     try:
         return parse(text) if text else default
     except (ValueError, ImproperlyConfigured) as error:
-        raise ImproperlyConfigured(f"The setting {name} is wrong: {error}") from None
+        raise ImproperlyConfigured(f"The setting {name} cannot be used: {error}") from None
 
 
 def positive(text: str) -> int:

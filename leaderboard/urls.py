@@ -2,6 +2,8 @@ from django.urls import include, path
 
 from leaderboard.admin import owners_site
 
+handler400 = "leaderboard.api.errors.bad_request"
+
 urlpatterns = [
     path("", include("leaderboard.web.public.urls")),
     path("", include("leaderboard.web.participant.urls")),

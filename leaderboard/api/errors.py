@@ -10,6 +10,7 @@ from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.utils import timezone
+from django.views import defaults
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions
 
@@ -51,6 +52,14 @@ def no_such_route(request: HttpRequest) -> HttpResponse:
         return redirect(request.get_full_path(force_append_slash=True), permanent=True)
     advice = "/api/v1/docs/ lists them." if request.path.endswith("/") else "Each ends in a slash."
     return _reply(404, "not_found", [f"There is no such route. {advice}"])
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """Django's handler for 400, since a wrong host is refused before any view is reached."""
+    if request.path.startswith("/api/") and isinstance(exception, django.DisallowedHost):
+        problem = "The site does not answer to this host name. Use the one in its POLYBOARD_URL."
+        return _reply(400, "refused", [problem])
+    return defaults.bad_request(request, exception)
 
 
 def describe(result: dict[str, Any], **_: object) -> dict[str, Any]:

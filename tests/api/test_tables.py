@@ -15,6 +15,12 @@ def board(db):
     return board
 
 
+def test_a_wrong_host_is_named_in_the_shape_of_an_error(client, db):
+    reply = client.get(SWAHILI_JSON, headers={"Host": "other.example.org"})
+    assert (reply.status_code, reply.json()["code"]) == (400, "refused")
+    assert "host name" in reply.json()["errors"][0]
+
+
 def test_a_visitor_reads_a_table(client, board):
     table = client.get(SWAHILI_JSON).json()
     assert (table["count"], table["next"], table["labels"]) == (4, None, "held-out")

@@ -36,6 +36,12 @@ def test_a_wrong_value_gets_advice_that_quotes_no_password(parse, text, advice):
     assert "hunter2" not in str(raised.value)
 
 
+def test_a_missing_library_gets_a_command_for_this_environment(monkeypatch):
+    monkeypatch.setattr(service_settings, "find_spec", lambda _: None)
+    with pytest.raises(ValueError, match=r"python\S* -m pip install 'psycopg\[binary\]'"):
+        service_settings.postgresql("postgres://me@127.0.0.1/db")
+
+
 @pytest.mark.parametrize(
     ("name", "value"),
     [

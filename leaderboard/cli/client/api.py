@@ -1,5 +1,6 @@
 """Calls a site's API, and sees a request through short outages."""
 
+import ssl
 import time
 from typing import Any
 
@@ -25,6 +26,14 @@ def _naming_option(problem: str) -> str:
     return OPTIONS.get(field, field) + colon + rest
 
 
+def _trusted_authorities(url: str) -> ssl.SSLContext:
+    """httpx would ignore SSL_CERT_FILE wherever it is told to ignore proxies."""
+    try:
+        return httpx.create_ssl_context(trust_env=url.lower().startswith("https:"))
+    except OSError as error:
+        raise Refusal(f"SSL_CERT_FILE names no file of certificates: {error}") from None
+
+
 class Api:
     def __init__(self, url: str, token: str) -> None:
         self.url = (url if "://" in url else f"http://{url}").rstrip("/").removesuffix("/api/v1")
@@ -33,6 +42,7 @@ class Api:
                 base_url=f"{self.url}/api/v1/",
                 headers={"Authorization": f"Token {token.strip().removeprefix('Token ')}"},
                 timeout=httpx.Timeout(600, connect=10),
+                verify=_trusted_authorities(self.url),
                 trust_env=httpx.URL(self.url).host not in LOOPBACK,  # No proxy reaches those
             )
         except (httpx.InvalidURL, UnicodeError):
@@ -51,7 +61,10 @@ class Api:
             except httpx.TransportError as error:
                 trouble = f"Cannot reach {self.url}: {str(error).rstrip('.') or 'no answer'}."
                 if not self.has_answered:
-                    raise Refusal(f"{trouble} Is --url right, and the site running?") from None
+                    advice = "Is --url right, and the site running?"
+                    if "CERTIFICATE_VERIFY_FAILED" in trouble:
+                        advice = "If its certificate is from your own authority, set SSL_CERT_FILE."
+                    raise Refusal(f"{trouble} {advice}") from None
                 continue
             self.has_answered = True
             if reply.status_code < 500 and self._json(reply).get("code") != "throttled":
