@@ -1,5 +1,6 @@
 """When a benchmark takes entries."""
 
+import re
 from datetime import datetime
 from functools import cache
 from zoneinfo import available_timezones
@@ -18,7 +19,8 @@ ANYWHERE_ON_EARTH = "Etc/GMT+12"  # The database of zones reverses the sign
 @cache
 def time_zones() -> dict[str, str]:
     """The zones in which instants may be entered, with their captions."""
-    places = sorted(z for z in available_timezones() if "/" in z and not z.startswith("Etc/"))
+    # Some builds of Python list stray files too, such as build/etc/localtime.
+    places = sorted(z for z in available_timezones() if re.match(r"(?!Etc/)[A-Z]\w+/", z))
     common = {"UTC": "UTC", ANYWHERE_ON_EARTH: "Anywhere on Earth (UTC−12)"}
     return common | {zone: zone.replace("_", " ") for zone in places}
 

@@ -107,3 +107,9 @@ def test_a_close_that_is_moved_back_names_the_entries_that_came_after_it(
     moderation.sanction(by=organiser, submission=entry, kind="hidden", reason="Late")
     similarity.revealed_at = similarity.closes_at
     assert schedule.late_entries(similarity) == []
+
+
+def test_only_places_are_offered_as_time_zones(monkeypatch):
+    listed = {"Asia/Jerusalem", "US/Eastern", "Etc/GMT+3", "build/etc/localtime", "Factory"}
+    monkeypatch.setattr(schedule, "available_timezones", lambda: listed)
+    assert list(schedule.time_zones.__wrapped__())[2:] == ["Asia/Jerusalem", "US/Eastern"]
