@@ -141,3 +141,8 @@ def _warn_of_another_proxy() -> None:
 class _Channel(HTTPChannel):
     parser_class = _Parser
     task_class = _Task
+
+    def handle_write(self) -> None:
+        # While a request's thread sends, waitress would spin on this lock and keep the GIL from it.
+        with self.outbuf_lock:
+            super().handle_write()
