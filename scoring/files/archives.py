@@ -8,13 +8,14 @@ import re
 import struct
 import zipfile
 import zlib
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import IO, cast
 
 from scoring.errors import Refusal, listing
 from scoring.files.clutter import is_junk
+from scoring.files.inflating import Inflated
 from scoring.files.limits import GB, MB, Limits, size_text
 
 # What zipfile and gzip raise on damaged input.
@@ -78,8 +79,8 @@ def split_member(archive: zipfile.ZipFile, path: str) -> tuple[str, str | None]:
 def _inner_members(archive: zipfile.ZipFile, member: str, limits: Limits) -> list[str]:
     # Whatever is wrong with an inner zip is said when it is read, and sinks no other member.
     with suppress(ValueError, *DAMAGE), open_member(archive, member, member, limits) as inner:
-        inner.seek(max(archive.getinfo(member).file_size - MB // 4, 0))  # Its directory ends it.
-        names = data_members(zipfile.ZipFile(io.BytesIO(inner.read(MB))), member, limits)
+        end = b"".join(deque(iter(lambda: inner.read(MB // 4), b""), 2))  # Its directory is there.
+        names = data_members(zipfile.ZipFile(io.BytesIO(end)), member, limits)
         if len(names) > 1 and not is_npz(member, names):
             return [f"{member}/{name}" for name in names]
     return [member]
@@ -148,7 +149,7 @@ def data_members(archive: zipfile.ZipFile, name: str, limits: Limits) -> list[st
 
 
 def open_member(archive: zipfile.ZipFile, member: str, name: str, limits: Limits) -> IO[bytes]:
-    """Open a member, which messages call `name`."""
+    """Open a member, which messages call `name`, to be read from its start."""
     try:
         info = archive.getinfo(member)
     except KeyError:
@@ -157,7 +158,8 @@ def open_member(archive: zipfile.ZipFile, member: str, name: str, limits: Limits
         raise too_large(name, limits)
     check_method(info, name)
     try:
-        return archive.open(info)
+        is_deflated = info.compress_type == zipfile.ZIP_DEFLATED
+        return cast(IO[bytes], Inflated(archive, info)) if is_deflated else archive.open(info)
     except (*DAMAGE, ValueError):
         raise damaged(name) from None
 
