@@ -16,6 +16,12 @@ def repeated(api: Api, fields: Json, crcs: dict[str, int | None]) -> str | None:
     earlier = [api.call("GET", f"submissions/{entry}/") for entry in entries if may_repeat]
     for submission in earlier:
         if _goes_on(submission, fields, crcs):
+            if _has_another_reading(submission, fields):
+                click.echo(
+                    "Scored files keep the reading that they had. To have them read another way, "
+                    "give another --name.",
+                    err=True,
+                )
             return str(submission["id"])
     if "visibility" not in fields and (unseen := _unseen_twin(api, own, fields["name"], crcs)):
         going_on = f"To go on with it, give --add-to {unseen['id']}. " * (not unseen["withdrawn"])
@@ -30,7 +36,7 @@ def repeated(api: Api, fields: Json, crcs: dict[str, int | None]) -> str | None:
         instead = f" To add to the last one instead, give --add-to {last['id']}."
         has_room = not taken.issuperset(crcs)
         click.echo(f"This starts another submission of this name.{instead * has_room}", err=True)
-    elif found and may_repeat:
+    if may_repeat and len(entries) < len(found):
         click.echo(
             "This starts a submission apart from your check of this name, without its answers "
             "and details.",
@@ -40,18 +46,25 @@ def repeated(api: Api, fields: Json, crcs: dict[str, int | None]) -> str | None:
 
 
 def checks(api: Api, fields: Json, crcs: dict[str, int | None]) -> list[Json]:
-    """Those of just these files, by cell, unless a submission has them already."""
+    """Those of just these files, by cell, unless a submission has one of them already."""
     found = _named(_own(api, fields), fields)
     if not any(each["check_only"] for each in found):
         return []
     earlier = [api.call("GET", f"submissions/{each['id']}/") for each in found]
-    if any(_goes_on(each, fields, crcs) for each in earlier if not each["check_only"]):
+    entered = (run for each in earlier if not each["check_only"] for run in each["runs"])
+    if any(run["status"] not in UNSCORED and run["crc32"] in crcs.values() for run in entered):
         return []
     return [each for each in earlier if each["check_only"] and _holds(each, fields, crcs)]
 
 
 def reads_alike(run: Json, fields: Json) -> bool:
     return (run["as"], run["threshold"]) == (fields.get("as", ""), fields.get("threshold"))
+
+
+def answers(check: Json, fields: Json) -> bool:
+    """Whether the command gives what the check asks for, which has had no answer yet."""
+    runs = check["runs"]
+    return any(x["question"] in fields for x in runs) and all(reads_alike(x, {}) for x in runs)
 
 
 def _own(api: Api, fields: Json) -> list[Json]:
@@ -68,7 +81,7 @@ def _holds(check: Json, fields: Json, crcs: dict[str, int | None]) -> bool:
     """Whether it can be entered, by this team, and has just these files."""
     runs, team = check["runs"], str(fields.get("team", check["team"]))
     return (
-        check["status"] not in UNSCORED
+        (check["status"] not in UNSCORED or answers(check, fields))
         and {run["cell"]: run["crc32"] for run in runs} == crcs
         and team.casefold() == check["team"].casefold()
     )
@@ -96,10 +109,17 @@ def _goes_on(submission: Json, fields: Json, crcs: dict[str, int | None]) -> boo
     """Whether it holds some of these files, and has room for the rest: mended ones, or new."""
     runs = [run for run in submission["runs"] if run["cell"] in crcs]
     alike = [run for run in runs if reads_alike(run, fields)]
-    # Where some files have no reading, the others' is an answer, and was not in the command.
-    read_alike = runs if alike and not {"as", "threshold"} & fields.keys() else alike
+    # Where some files have no reading, the others' is an answer, which a command may give or not.
+    if {"as", "threshold"} & fields.keys():
+        read_alike = alike + [run for run in runs if alike and reads_alike(run, {})]
+    else:  # Without their threshold, probabilities could only ask again
+        read_alike = runs if alike or not any(run["as"] for run in runs) else []
     same = [run for run in read_alike if run["crc32"] == crcs[run["cell"]]]
     return bool(same) and all(_is_open(run) for run in runs if run not in same)
+
+
+def _has_another_reading(submission: Json, fields: Json) -> bool:
+    return any(x["status"] == "scored" and not reads_alike(x, fields) for x in submission["runs"])
 
 
 def _is_open(run: Json) -> bool:

@@ -63,7 +63,9 @@ class Sender:
         for check in namesakes.checks(self.api, self.fields, _crcs_by_cell(files, plan)):
             # Answers given since are kept, but not an option that this command has dropped.
             is_alike = all(namesakes.reads_alike(run, self.fields) for run in check["runs"])
-            if is_alike or as_check._ask(files)["submission"] == check["id"]:
+            if is_alike or namesakes.answers(check, self.fields):
+                return str(check["id"])
+            if as_check._ask(files)["submission"] == check["id"]:
                 return str(check["id"])
         return None
 

@@ -175,3 +175,30 @@ def test_a_slip_in_the_name_publishes_nothing(site, submit, tmp_path, visibility
     meant = submit(*command, "--name", slip, "--visibility", "public")
     assert meant.exit_code == 0
     assert ("can show whose" in meant.output) == (visibility == "anonymous")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("first", [[], ["--check"]], ids=["submission", "check"])
+def test_an_answer_in_a_repeated_command_makes_no_second_entry(site, submit, tmp_path, first):
+    write(tmp_path, {SWH: from_zero(GOOD), "fin_zs_mono.txt": GOOD})
+    command = [tmp_path, "--name", "Asked", "--json", "--token", site.add_user(f"u{len(first)}")[1]]
+    entry = json.loads(submit(*command, *first, "--description", "Mine").stdout)["id"]
+    submit(*command, "--as", "ranks", *([] if first else ["--add-to", entry]))
+    for again in (["--as", "ranks"], []):
+        found = json.loads(submit(*command, *again).stdout)
+        assert (found["id"], found["counts"], found["description"]) == (
+            entry,
+            {"scored": 2},
+            "Mine",
+        )
+
+
+@pytest.mark.slow
+def test_a_leftover_check_is_not_entered_beside_its_submission(site, submit, tmp_path):
+    command = [write(tmp_path, {SWH: GOOD}), "--name", "Left", "--json"]
+    command += ["--token", site.add_user("leaves")[1]]
+    check = json.loads(submit(*command, "--check").stdout)["id"]
+    submit(*command, "--as", "order")
+    done = submit(*command)
+    assert json.loads(done.stdout)["id"] != check
+    assert "This starts another submission of this name" in done.stderr
