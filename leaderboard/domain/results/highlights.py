@@ -44,9 +44,10 @@ def leaders(benchmark: Benchmark, count: int) -> Ranking:
 
 def _front_table(benchmark: Benchmark) -> Table:
     """The table that picks the finals. While that is empty, the fullest one."""
-    private = benchmark.revealed_at is not None
+    rows = disclosure.visible_standings().filter(table__benchmark=benchmark)
+    private = benchmark.revealed_at is not None and rows.filter(table__private=True).exists()
     main = tables.find(benchmark, *benchmark.definition.finals_table or ("", ""), private=private)
-    rows = disclosure.visible_standings().filter(table__benchmark=benchmark, table__private=private)
+    rows = rows.filter(table__private=private)
     if rows.filter(table=main).exists():
         return main
     fullest = (

@@ -40,6 +40,7 @@ def test_the_reveal_opens_the_private_tables_with_each_move(client, owner):
     assert "▲ 1 was 2 Sound" in page
     assert "▼ 1 was 1 Overfit" in page
     assert "0.6456" not in client.get(SWAHILI).text
+    assert "On the public share" in client.get(SWAHILI).text
     assert "Final ranking" in text(client.get("/"))
 
     client.force_login(owner)
@@ -55,3 +56,13 @@ def test_a_table_without_a_private_share_announces_no_final_ranking(client, db):
         for code in ("swh", "fin", "all")
     ]
     assert announced == [True, False, False]
+
+
+def test_without_a_final_ranking_the_front_pages_show_the_public_leaders(client, db):
+    board = open_board("xmind")
+    for name, score in (("First", 0.7), ("Second", 0.6)):
+        enter(board, name, tracks(score), team=name)
+    Benchmark.objects.update(revealed_at=timezone.now(), closes_at=timezone.now())
+    for address in ("/", board.get_absolute_url(), SWAHILI):
+        page = text(client.get(address))
+        assert ("0.7000" in page, "On the public share" in page) == (True, False)
