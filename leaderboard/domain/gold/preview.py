@@ -22,7 +22,7 @@ def facts(test_set: TestSet) -> list[tuple[str, str]]:
         *test_set.facts,
         ("Serves", coverage(test_set)),
         ("Labels", test_set.get_labels_display()),
-        ("Private share", f"About {share * 100:g}% of the clusters" if share else "None"),
+        ("Private share", f"Each cluster, with a chance of {share * 100:g}%" if share else "None"),
         ("SHA-256", test_set.checksum),
     ]
 
@@ -86,9 +86,9 @@ def _cautions_on_training_labels(test_set: TestSet) -> list[str]:
     if not (other and test_set.items and test_set.labels == TestSet.Labels.HELD_OUT):
         return []
     return [
-        f"It has other items than the {other}. If both were cut from one source, that pack's "
-        "training file holds labels of this test set, and they are not held out from anyone who "
-        "has it."
+        f"Its items are not just those of the {other}. If it adds any from the same source, that "
+        "pack's training file holds labels of this test set, and they are not held out from anyone "
+        "who has it. Dropping items gives nothing away."
     ]
 
 

@@ -66,7 +66,7 @@ class ImportForm(forms.Form):
         required=False,
         initial=0,
         help_text="For a competition: the part of the test set, such as 0.5, whose scores stay "
-        "hidden until you reveal them. A user's or a document's items stay together. 0 makes none.",
+        "hidden until you reveal them. 0 makes none.",
     )
 
     def __init__(self, definition: Definition, like: TestSet | None, **bound: Any) -> None:
@@ -80,6 +80,9 @@ class ImportForm(forms.Form):
             low, high = (like or definition).task.range
             self.fields["low"] = forms.FloatField(label="Lowest possible score", initial=low)
             self.fields["high"] = forms.FloatField(label="Highest possible score", initial=high)
+        else:
+            share = self.fields["private_share"]
+            share.help_text = f"{share.help_text} A user's or a document's items stay together."
         if like:
             self.initial = {"labels": like.labels, "private_share": like.private_share}
 
