@@ -156,7 +156,8 @@ def test_negative_labels_have_room():
 
 def test_a_comparison_says_what_it_leaves_out_and_what_one_seed_covers(client, board):
     page = text(client.get(versus(enter(board, "Lone", [0.7]), enter(board, "Whole", tracks(0.6)))))
-    assert "Lone has fewer than 3 seeds" in page
+    assert (page.count("Lone has"), "Lone has one seed" in page) == (1, True)
+    assert "asks for 3 seeds, so this comparison is provisional" in page
     assert "only test-set noise is covered" in page
     assert "has no score there: Somali, Mandarin Chinese" in page
 
