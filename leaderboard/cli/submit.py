@@ -9,7 +9,7 @@ from uuid import UUID
 
 import click
 
-from leaderboard.cli.client import results
+from leaderboard.cli.client import results, sequels
 from leaderboard.cli.client.api import Api
 from leaderboard.cli.client.files import LocalFile, gather
 from leaderboard.cli.client.readings import Reach, Reading
@@ -100,7 +100,7 @@ def command(
     api, found = Api(url, token), gather(paths)
     files = [file for file in found if not file.fault]
     sender = Sender(api, fields | {"request_key": _request_key(fields, files)})
-    if earlier := add_to or sender.check_of(files):
+    if earlier := add_to or sequels.continued(sender, files):
         sender = _add_to(api, str(earlier), fields, files, wait=not no_wait)
     else:
         sender.send(files)

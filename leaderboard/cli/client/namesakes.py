@@ -45,26 +45,13 @@ def repeated(api: Api, fields: Json, crcs: dict[str, int | None]) -> str | None:
     return None
 
 
-def checks(api: Api, fields: Json, crcs: dict[str, int | None]) -> list[Json]:
-    """Those of just these files, by cell, unless a submission has one of them already."""
-    found = _named(_own(api, fields), fields)
-    if not any(each["check_only"] for each in found):
-        return []
-    earlier = [api.call("GET", f"submissions/{each['id']}/") for each in found]
-    entered = (run for each in earlier if not each["check_only"] for run in each["runs"])
-    if any(run["status"] not in UNSCORED and run["crc32"] in crcs.values() for run in entered):
-        return []
-    return [each for each in earlier if each["check_only"] and _holds(each, fields, crcs)]
+def in_full(api: Api, fields: Json) -> list[Json]:
+    """The sender's checks and submissions of this name, with their runs."""
+    return [api.call("GET", f"submissions/{x['id']}/") for x in _named(_own(api, fields), fields)]
 
 
 def reads_alike(run: Json, fields: Json) -> bool:
     return (run["as"], run["threshold"]) == (fields.get("as", ""), fields.get("threshold"))
-
-
-def answers(check: Json, fields: Json) -> bool:
-    """Whether the command gives what the check asks for, which has had no answer yet."""
-    runs = check["runs"]
-    return any(x["question"] in fields for x in runs) and all(reads_alike(x, {}) for x in runs)
 
 
 def _own(api: Api, fields: Json) -> list[Json]:
@@ -75,16 +62,6 @@ def _own(api: Api, fields: Json) -> list[Json]:
 def _named(own: list[Json], fields: Json) -> list[Json]:
     name = fields["name"].strip().casefold()
     return [each for each in own if each["name"].casefold() == name and not each["withdrawn"]]
-
-
-def _holds(check: Json, fields: Json, crcs: dict[str, int | None]) -> bool:
-    """Whether it can be entered, by this team, and has just these files."""
-    runs, team = check["runs"], str(fields.get("team", check["team"]))
-    return (
-        (check["status"] not in UNSCORED or answers(check, fields))
-        and {run["cell"]: run["crc32"] for run in runs} == crcs
-        and team.casefold() == check["team"].casefold()
-    )
 
 
 def _unseen_twin(api: Api, own: list[Json], name: str, crcs: dict[str, int | None]) -> Json | None:
@@ -119,7 +96,9 @@ def _goes_on(submission: Json, fields: Json, crcs: dict[str, int | None]) -> boo
 
 
 def _has_another_reading(submission: Json, fields: Json) -> bool:
-    return any(x["status"] == "scored" and not reads_alike(x, fields) for x in submission["runs"])
+    alike = [reads_alike(run, fields) for run in submission["runs"] if run["status"] == "scored"]
+    has_option = bool({"as", "threshold"} & fields.keys())
+    return not all(alike) and (has_option or not any(alike))
 
 
 def _is_open(run: Json) -> bool:

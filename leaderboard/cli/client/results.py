@@ -90,8 +90,8 @@ def advice(submission: Json) -> str:
         return "While the benchmark is open, a new submission can enter its new test set."
     if not any(run["status"] in UNSCORED for run in submission["runs"]):
         return (
-            f"With --add-to {submission['id']}, files fill this submission's open cells. "
-            "Without it, they start a new one."
+            "To fill this submission's open cells, run the command again on the mended folder, "
+            f"or send other files with --add-to {submission['id']}"
         )
     answers = {"as": "--as ranks|scores|order", "threshold": "--threshold T"}
     asked = [answers[run["question"]] for run in submission["runs"] if run["question"] in answers]

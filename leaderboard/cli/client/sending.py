@@ -3,10 +3,10 @@
 import io
 from collections import defaultdict
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import click
 
@@ -52,23 +52,6 @@ class Sender:
             raise Refusal(*dict.fromkeys(self.errors))
         self.api.call("POST", f"submissions/{self.submission}/finish/")
 
-    def check_of(self, files: list[LocalFile]) -> str | None:
-        """The check that this command would enter, if it gave --add-to."""
-        if self.fields["check_only"]:
-            return None
-        files, plan = self._plan(files)
-        if plan["submission"]:
-            return None
-        as_check = Sender(self.api, self.fields | {"check_only": True})
-        for check in namesakes.checks(self.api, self.fields, _crcs_by_cell(files, plan)):
-            # Answers given since are kept, but not an option that this command has dropped.
-            is_alike = all(namesakes.reads_alike(run, self.fields) for run in check["runs"])
-            if is_alike or namesakes.answers(check, self.fields):
-                return str(check["id"])
-            if as_check._ask(files)["submission"] == check["id"]:
-                return str(check["id"])
-        return None
-
     def update_details(self, *, but: str = "") -> None:
         """Those that were given replace the submission's own."""
         given = [name for name in DETAILS if self.fields.get(name) and name != but]
@@ -89,14 +72,7 @@ class Sender:
         return [run for run in others if is_repeat or run["path"].split("/")[0] in folders]
 
     def _batches(self, files: list[LocalFile]) -> list[Batch]:
-        files, plan = self._plan(files)
-        if not self.submission and (earlier := self._earlier(files, plan)):
-            click.echo(
-                "This goes on with your submission of this name: no new entry is made.", err=True
-            )
-            self.submission = earlier
-            self.update_details(but="name")  # It found the entry, and must undo no renaming
-            plan = plan if plan["submission"] else self._ask(files)
+        files, plan = self._plan(files) if self.submission else self._resume(files)
         groups = _by_cell(files, plan)
         arrived = {(each["path"], each["checksum"]) for each in plan["arrived"]}
         due = [g for g in groups if len(g) > 1 or (g[0].path, g[0].checksum) not in arrived]
@@ -112,11 +88,32 @@ class Sender:
             self.errors += [error for each in plan["files"] for error in each["errors"]]
         return batches
 
-    def _earlier(self, files: list[LocalFile], plan: Any) -> str | None:
-        """The submission that this command repeats, by its request key or else by its name."""
-        if plan["submission"]:
-            return str(plan["submission"])
-        return namesakes.repeated(self.api, self.fields, _crcs_by_cell(files, plan))
+    def _resume(self, files: list[LocalFile]) -> tuple[list[LocalFile], Any]:
+        """Take up what this command repeats, by its request key or else by its name, and plan."""
+        planned = self._plan(files) if self.started(files) else None
+        if planned:
+            self.submission = planned[1]["submission"]
+        else:
+            self.submission = namesakes.repeated(self.api, self.fields, self.crcs_by_cell(files))
+        if self.submission:
+            click.echo(
+                "This goes on with your submission of this name: no new entry is made.", err=True
+            )
+            self.update_details(but="name")  # It found the entry, and must undo no renaming
+        return planned or self._plan(files)
+
+    def started(self, files: list[LocalFile]) -> str | None:
+        """The submission that has this command's request key."""
+        with suppress(ApiRefusal):  # Such as a spent quota, which going on may not need
+            return cast(str | None, self._plan(files)[1]["submission"])
+        return None
+
+    def crcs_by_cell(self, files: list[LocalFile]) -> dict[str, int | None]:
+        """Planned as a new check, which meets no quota or deadline."""
+        fields = {name: value for name, value in self.fields.items() if name != "request_key"}
+        files, plan = Sender(self.api, fields | {"check_only": True})._plan(files)
+        crcs = {p: crc for x in files for p, crc in zip(x.run_paths, x.crc32s, strict=True)}
+        return {each["cell"]: crcs.get(each["path"]) for each in plan["files"] if each["cell"]}
 
     def _plan(self, files: list[LocalFile]) -> tuple[list[LocalFile], Any]:
         if len({file.path for file in files}) < len(files):
@@ -189,11 +186,6 @@ class _Counted(io.FileIO):
 def _as_form(fields: dict[str, Any]) -> dict[str, Any]:
     declared = {f"declarations.{k}": v for k, v in fields.get("declarations", {}).items()}
     return {name: value for name, value in fields.items() if name != "declarations"} | declared
-
-
-def _crcs_by_cell(files: list[LocalFile], plan: Any) -> dict[str, int | None]:
-    crcs = {p: crc for each in files for p, crc in zip(each.run_paths, each.crc32s, strict=True)}
-    return {each["cell"]: crcs.get(each["path"]) for each in plan["files"] if each["cell"]}
 
 
 def _by_cell(files: list[LocalFile], plan: Any) -> list[Batch]:

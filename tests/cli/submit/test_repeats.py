@@ -183,7 +183,7 @@ def test_an_answer_in_a_repeated_command_makes_no_second_entry(site, submit, tmp
     write(tmp_path, {SWH: from_zero(GOOD), "fin_zs_mono.txt": GOOD})
     command = [tmp_path, "--name", "Asked", "--json", "--token", site.add_user(f"u{len(first)}")[1]]
     entry = json.loads(submit(*command, *first, "--description", "Mine").stdout)["id"]
-    submit(*command, "--as", "ranks", *([] if first else ["--add-to", entry]))
+    assert json.loads(submit(*command, *first, "--as", "ranks").stdout)["id"] == entry
     for again in (["--as", "ranks"], []):
         found = json.loads(submit(*command, *again).stdout)
         assert (found["id"], found["counts"], found["description"]) == (
@@ -202,3 +202,15 @@ def test_a_leftover_check_is_not_entered_beside_its_submission(site, submit, tmp
     done = submit(*command)
     assert json.loads(done.stdout)["id"] != check
     assert "This starts another submission of this name" in done.stderr
+
+
+@pytest.mark.slow
+def test_the_days_last_submission_can_be_mended_and_shown_again(site, submit, tmp_path):
+    write(tmp_path, {SWH: GOOD, "fin_zs_mono.txt": b"broken"})
+    command = [tmp_path, "--json", "--token", site.add_user("spent")[1], "--name"]
+    *_, last = (json.loads(submit(*command, name).stdout)["id"] for name in "ABCDE")
+    write(tmp_path, {"fin_zs_mono.txt": GOOD})
+    for _ in range(2):
+        again = json.loads(submit(*command, "E").stdout)
+        assert (again["id"], again["counts"]) == (last, {"scored": 2})
+    assert "no submission left today" in submit(*command, "F").stderr

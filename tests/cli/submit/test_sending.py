@@ -174,7 +174,7 @@ def test_a_changed_file_for_a_scored_cell_is_told_how_to_start_anew(site, submit
     first = json.loads(submit(*common, "--name", "Changed").stdout)
     write(tmp_path, {SWH: OTHER})
     again = submit(*common, "--add-to", first["id"])
-    assert (again.exit_code, "Without it, they start a new one" in again.stderr) == (1, True)
+    assert (again.exit_code, "send other files with --add-to" in again.stderr) == (1, True)
 
 
 @pytest.mark.slow
