@@ -2,7 +2,7 @@
 
 from leaderboard.domain import disclosure
 from leaderboard.domain.entries import sample_files
-from leaderboard.models import Flag, Score, Submission
+from leaderboard.models import Flag, Run, Score, Submission
 
 
 def review(score: Score) -> None:
@@ -19,10 +19,11 @@ def review(score: Score) -> None:
             _flag(flagged, Flag.Kind.IDENTICAL, detail)
 
 
-def is_too_good_now(submission: Submission) -> bool:
+def too_good_now(submission: Submission) -> list[Run]:
     """A flag outlasts its test set, since that may have been replaced for a leak or a mistake."""
     live = Score.objects.filter(disclosure.ON_LIVE_TEST_SET, run__submission=submission)
-    return any(_is_too_good(submission, x) for x in live.filter(private=False).only("metrics"))
+    public = live.filter(private=False).select_related("run__track").defer("deviations")
+    return [score.run for score in public.order_by("run") if _is_too_good(submission, score)]
 
 
 def _is_the_sample(score: Score) -> bool:

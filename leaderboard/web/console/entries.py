@@ -69,7 +69,7 @@ def submission(request: UserRequest, submission: Submission) -> HttpResponse:
         page=page_of(request, report.runs),
         has_private_share=finals.has_private_share(submission.benchmark),
         flags=submission.flags.order_by("pk"),
-        is_too_good_now=flags.is_too_good_now(submission),
+        too_good_now=flags.too_good_now(submission),
         refundable=moderation.is_refundable(submission),
         history=audit.history(submission)[:20],
         sanction=sanction,

@@ -119,6 +119,15 @@ def test_a_score_that_is_too_good_is_flagged_for_organisers_alone(console, entry
     assert len(logged("dismiss flag")) == 1
 
 
+def test_a_flag_names_another_run_that_bears_it_out_now(console, similarity, rival):
+    golds = {"seed1.csv": SIMILARITY.gold(), "seed2.csv": REVERSED.gold()}
+    files = {name: gold.replace(b"score", b"prediction") for name, gold in golds.items()}
+    address = reverse("console-submission", args=[submit(rival, similarity, files).pk])
+    assert "On the live test set" not in console.get(address).text
+    load_gold(PAIRS, REVERSED.gold())
+    assert "On the live test set, its run heb, seed 2 passes" in console.get(address).text
+
+
 def test_a_flag_says_when_the_live_test_set_does_not_bear_it_out(console, similarity, rival):
     perfect = SIMILARITY.gold().replace(b"score", b"prediction")
     oracle = submit(rival, similarity, {"scores.csv": perfect}, name="Oracle")
