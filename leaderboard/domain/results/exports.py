@@ -129,6 +129,8 @@ def _caption(ranking: Ranking) -> str:
     sentences = [latex.escape(ranking.heading.title.replace(" · ", "; ")) + "."]
     if basis.versions:
         sentences.append(f"{basis.version_text}, {basis.labels_text.lower()}.")
+    if ranking.frozen_at:
+        sentences.append(f"Frozen on {ranking.frozen_at:%Y-%m-%d}.")
     sentences += ranking.heading.remarks
     primary = ranking.heading.metrics[0]
     sentences.append(f"Ranked by {latex.escape(primary.title)}.")

@@ -182,6 +182,7 @@ def heading(benchmark: Benchmark, setting: str, code: str, *, private: bool = Fa
 class Ranking:
     heading: Heading
     rows: list[Row]
+    frozen_at: datetime | None = None  # If it is a snapshot's
 
 
 def contenders(rows: list[Row]) -> list[Row]:

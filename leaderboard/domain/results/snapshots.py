@@ -85,7 +85,8 @@ def headings(snapshot: Snapshot) -> list[Heading]:
 
 
 def ranking(table: SnapshotTable) -> Ranking:
-    return Ranking(_HEADING.validate_python(table.heading), _ROWS.validate_python(table.rows))
+    heading, rows = _HEADING.validate_python(table.heading), _ROWS.validate_python(table.rows)
+    return Ranking(heading, rows, table.snapshot.created_at)
 
 
 def entries(snapshot: Snapshot) -> dict[str, str]:

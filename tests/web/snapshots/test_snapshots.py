@@ -141,6 +141,7 @@ def test_exports_count_the_entries_that_were_taken_down(contest, entries, organi
         snapshots.take_down(
             by=organiser, snapshot=Snapshot.objects.get(), reason="Why", entry=entry.pk
         )
+    assert f"Frozen on {Snapshot.objects.get().created_at:%Y-%m-%d}." in export("latex")
     assert json.loads(export("json"))["taken_down"] == 2
     assert [row["taken_down"] for row in csv.DictReader(export("csv").splitlines())] == ["2"]
     assert all("taken down since the freeze: 2" in export(kind) for kind in ("latex", "bibtex"))
