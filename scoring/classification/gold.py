@@ -51,8 +51,8 @@ def flaws(gold: Gold) -> Iterator[str]:
         yield "Every item is of one class, so the test set cannot tell systems apart."
     if 0.45 <= share <= 0.55:
         yield (
-            f"The classes look artificially balanced: {share:.1%} of the items are positive. "
-            "A test set should keep the natural imbalance, or it overstates precision and F1."
+            f"{share:.1%} of the items are positive. That is fine if it is their natural share. "
+            "If the classes were artificially balanced, it overstates precision and F1."
         )
     if follows_position(gold.labels.values):
         yield (
