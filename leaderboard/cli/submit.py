@@ -116,7 +116,9 @@ def command(
         click.echo(results.advice(submission), err=True)
         sys.exit(1)
     if submission["status"] == "valid":
-        click.echo(results.how_to_enter(submission, sender.left_out(submission, files)), err=True)
+        is_answer = bool({"as", "threshold"} & fields.keys())  # Which is given file by file
+        left_out = [] if is_answer else sender.left_out(submission, files)
+        click.echo(results.how_to_enter(submission, left_out), err=True)
 
 
 def _add_to(
@@ -140,7 +142,7 @@ def _add_to(
     if reading and reading.needs_a_look:
         click.echo(
             "This stays a check, so that you can see below how each file is read. To change one, "
-            f"give its path alone. To enter them, leave out --check and {reading.option}.",
+            f"give its path alone. To enter them, give them all, without {reading.option}.",
             err=True,
         )
     elif not fields["check_only"]:

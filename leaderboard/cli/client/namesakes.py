@@ -36,17 +36,18 @@ def repeated(api: Api, fields: Json, crcs: dict[str, int | None]) -> str | None:
         instead = f" To add to the last one instead, give --add-to {last['id']}."
         has_room = not taken.issuperset(crcs)
         click.echo(f"This starts another submission of this name.{instead * has_room}", err=True)
-    if may_repeat and len(entries) < len(found):
+    if crcs and (check := next((each for each in found if each["check_only"]), None)):
+        what = "another check" if fields["check_only"] else "a submission"
         click.echo(
-            "This starts a submission apart from your check of this name, without its answers "
-            "and details.",
+            f"This starts {what} apart from your check of this name, without its answers and "
+            f"details. To go on with that instead, give --add-to {check['id']}",
             err=True,
         )
     return None
 
 
 def in_full(api: Api, fields: Json) -> list[Json]:
-    """The sender's checks and submissions of this name, with their runs."""
+    """The sender's checks and submissions of this name, with their runs, the latest first."""
     return [api.call("GET", f"submissions/{x['id']}/") for x in _named(_own(api, fields), fields)]
 
 

@@ -78,6 +78,8 @@ def remarks(submission: Json, not_taken: list[str]) -> Iterator[str]:
     for warning, (first, *others) in warned.items():
         more = f" and {counted(len(others), 'more run')}" * bool(others)
         yield f"Warning, {_cell(first)}{more}: {shown(warning, 2000)}"
+        if 0 < len(others) < len(submission["runs"]) - 1:
+            yield f"  That is for {listing(run['path'] for run in (first, *others))}."
     for run in submission["runs"]:
         if run["errors"]:
             yield f"{run['status'].capitalize()}, {_cell(run)}:"
@@ -112,7 +114,7 @@ def how_to_enter(check: Json, left_out: list[Json]) -> str:
     """`left_out` has its runs that the command did not send."""
     if not left_out:
         return (
-            "To have them scored, enter them on that page, or give "
+            "To have them scored, enter them on that page, or send all the files with "
             f"--add-to {check['id']} and leave out --check."
         )
     held = listing(run["path"] for run in left_out)

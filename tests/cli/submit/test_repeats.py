@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.scoring.examples import zipped
-from tests.support.entries import GOOD, SWH, from_zero
+from tests.support.entries import GOOD, OTHER, SWH, from_zero
 from tests.support.files import write
 from tests.support.xmind import ZERO_SHOT
 
@@ -214,3 +214,33 @@ def test_the_days_last_submission_can_be_mended_and_shown_again(site, submit, tm
         again = json.loads(submit(*command, "E").stdout)
         assert (again["id"], again["counts"]) == (last, {"scored": 2})
     assert "no submission left today" in submit(*command, "F").stderr
+
+
+@pytest.mark.slow
+def test_a_correction_that_went_to_another_check_is_not_lost(site, submit, tmp_path):
+    fin = "fin_zs_mono.txt"
+    write(tmp_path, {SWH: from_zero(GOOD), fin: from_zero(OTHER), "tur_zs_mono.txt": GOOD})
+    common = ["--name", "Fixed", "--json", "--token", site.add_user("fixes")[1]]
+    check = json.loads(submit(tmp_path, *common, "--check").stdout)["id"]
+    submit(tmp_path, *common, "--check", "--as", "order")
+    astray = submit(tmp_path / fin, *common, "--check", "--as", "ranks")
+    assert f"To go on with that instead, give --add-to {check}" in astray.stderr
+    stopped = submit(tmp_path, *common)
+    assert (stopped.exit_code, f"reads {fin} another way" in stopped.stderr) == (1, True)
+
+    submit(tmp_path / fin, *common, "--check", "--as", "ranks", "--add-to", check)
+    entry = json.loads(submit(tmp_path, *common).stdout)
+    assert (entry["id"], entry["status"]) == (check, "scored")
+    assert {run["language"]: run["as"] for run in entry["runs"]} == {
+        "swh": "order",
+        "fin": "ranks",
+        "tur": "",
+    }
+
+
+@pytest.mark.slow
+def test_a_warning_for_some_files_names_them(submit, tmp_path):
+    write(tmp_path, {SWH: GOOD, "fin_zs_mono.txt": GOOD, "tur_zs_mono.txt": OTHER})
+    said = submit(tmp_path, "--name", "Warned", "--check").stderr
+    [files] = [line for line in said.splitlines() if "That is for" in line]
+    assert (SWH in files, "fin_" in files, "tur_" in files) == (True, True, False)
