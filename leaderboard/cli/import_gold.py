@@ -51,6 +51,7 @@ def command(
     found = benchmarks.find(benchmark)
     pack_beside.require_same_task(file, found)
     name_folder_of_first_gold()
+    is_assumed = labels is None and not test_sets.live(found).exists()
     with file.open("rb") as gold:
         test_set = test_sets.add(
             by=None,
@@ -63,3 +64,8 @@ def command(
             score_range=score_range,
         )
     going_live.take_live(test_set, file)
+    if is_assumed:
+        click.echo(
+            "Its tables say that the labels are held out. If anyone can get them, import it again "
+            "with --labels public."
+        )

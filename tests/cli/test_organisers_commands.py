@@ -37,6 +37,14 @@ def test_it_previews_warns_and_serves_the_chosen_tracks(polyboard):
     assert TestSet.objects.get().labels == "public"
 
 
+def test_a_first_import_says_that_it_takes_the_labels_for_held_out(polyboard):
+    said = [
+        "again with --labels public" in polyboard("import-gold", PAIRS, "FILE", file=gold).stdout
+        for gold in (GeneratedTestSet("similarity", 9).gold(), REVERSED.gold())
+    ]
+    assert said == [True, False]
+
+
 def test_a_correction_is_rescored_and_switched_to_once(polyboard, similarity, participant):
     submit_pairs(participant, similarity, "Entry", 2)
     before = ranked(similarity)["Entry"]
