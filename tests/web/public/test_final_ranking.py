@@ -41,7 +41,7 @@ def test_the_reveal_opens_the_private_tables_with_each_move(client, owner):
     assert "▼ 1 was 1 Overfit" in page
     assert "0.6456" not in client.get(SWAHILI).text
     assert "On the public share" in client.get(SWAHILI).text
-    assert "Final ranking" in text(client.get("/"))
+    assert "Final ranking revealed" in text(client.get("/"))
 
     client.force_login(owner)
     assert f'href="{addresses[2]}"' in client.get(f"/my/submissions/{b.pk}/").text
@@ -66,3 +66,4 @@ def test_without_a_final_ranking_the_front_pages_show_the_public_leaders(client,
     for address in ("/", board.get_absolute_url(), SWAHILI):
         page = text(client.get(address))
         assert ("0.7000" in page, "On the public share" in page) == (True, False)
+        assert "Final ranking revealed" not in page
