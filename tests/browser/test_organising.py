@@ -111,7 +111,7 @@ def define_and_import(page, url):
     see(page, "gold.csv, line 3")
     press(page, "Import another file", "link")
     import_gold(page, SIMILARITY.gold(), private_share="0.5")
-    see(page, "50% of the clusters")
+    see(page, "with a chance of 50%")
     see(page, "Nothing has changed yet")
     press(page, "Make it live")
     see(page, "This version is live")
