@@ -25,7 +25,7 @@ MAIL_SCHEMES = ("smtp", "smtps", "smtp+tls", "smtp+ssl", "consolemail", "filemai
 
 def postgresql(text: str) -> dict[str, Any]:
     _split(text, "postgres", "postgresql")
-    _require_extra("psycopg", "psycopg[binary]")
+    _require_library("psycopg", "psycopg[binary]")
     config: dict[str, Any] = Env.db_url_config(text)
     if not config.get("NAME"):
         raise ValueError("it names no database, as postgres://user:password@host/polyboard does")
@@ -70,7 +70,7 @@ def secret_key(text: str) -> str:
 def bucket(text: str) -> dict[str, str]:
     if not re.fullmatch(r"[a-z0-9][a-z0-9.-]{1,61}[a-z0-9](/[\w-]+)*/?", text):
         raise ValueError("it should look like my-bucket, or my-bucket/folder")
-    _require_extra("storages", "django-storages[s3]")
+    _require_library("storages", "django-storages[s3]")
     name, _, folder = text.partition("/")
     return {"bucket_name": name, "location": folder.rstrip("/")}
 
@@ -121,7 +121,7 @@ def _split(text: str, *schemes: str) -> SplitResult:
     return parts
 
 
-def _require_extra(module: str, package: str) -> None:
+def _require_library(module: str, package: str) -> None:
     if not find_spec(module):
         command = shlex.join([sys.executable, "-m", "pip", "install", package])
         raise ValueError(f"it needs a library that is missing. Run: {command}")

@@ -47,10 +47,11 @@ def take_live(test_set: TestSet, file: Path) -> None:
     before, unfit = _live_scores(test_set), _unfit_runs(test_set)
     _switch(test_set)
     _tell_of_largest_move(test_set, before, _live_scores(test_set))
-    if returned := len(unfit - _unfit_runs(test_set)):
+    unfit_now = _unfit_runs(test_set)
+    if returned := len(unfit - unfit_now):
         click.echo(f"It fits {counted(returned, 'run')} that had been unranked.")
     _list_misfits(test_set)
-    if unfit != _unfit_runs(test_set) and not settings.MAIL_IS_CONFIGURED:
+    if unfit != unfit_now and not settings.MAIL_IS_CONFIGURED:
         click.echo("This command has no EMAIL_URL, so tell their teams yourself.", err=True)
     tracks = counted(test_set.live_tracks.count(), "track")
     click.echo(f"{test_set.benchmark}: {test_set} is live on {tracks}.")

@@ -12,6 +12,7 @@ import click
 from leaderboard.cli.client import results, sequels
 from leaderboard.cli.client.api import Api
 from leaderboard.cli.client.files import LocalFile, gather
+from leaderboard.cli.client.namesakes import given_reading
 from leaderboard.cli.client.readings import Reach, Reading
 from leaderboard.cli.client.sending import Sender
 from scoring.benchmarks.paths import ABOUT_THE_PATH
@@ -116,8 +117,8 @@ def command(
         click.echo(results.advice(submission), err=True)
         sys.exit(1)
     if submission["status"] == "valid":
-        is_answer = bool({"as", "threshold"} & fields.keys())  # Which is given file by file
-        left_out = [] if is_answer else sender.left_out(submission, files)
+        # An answer is given file by file, and leaves out none of the others.
+        left_out = [] if given_reading(fields) else sender.left_out(submission, files)
         click.echo(results.how_to_enter(submission, left_out), err=True)
 
 
@@ -131,7 +132,7 @@ def _add_to(
     }
     sender = Sender(api, fields, submission)
     sender.update_details()
-    values = {name: value for name, value in fields.items() if name in ("as", "threshold")}
+    values = given_reading(fields)
     reading = Reading(values, sender, files) if values else None
     if reading is None:
         sender.send(files)

@@ -51,6 +51,10 @@ def in_full(api: Api, fields: Json) -> list[Json]:
     return [api.call("GET", f"submissions/{x['id']}/") for x in _named(_own(api, fields), fields)]
 
 
+def given_reading(fields: Json) -> Json:
+    return {name: value for name, value in fields.items() if name in ("as", "threshold")}
+
+
 def reads_alike(run: Json, fields: Json) -> bool:
     return (run["as"], run["threshold"]) == (fields.get("as", ""), fields.get("threshold"))
 
@@ -88,7 +92,7 @@ def _goes_on(submission: Json, fields: Json, crcs: dict[str, int | None]) -> boo
     runs = [run for run in submission["runs"] if run["cell"] in crcs]
     alike = [run for run in runs if reads_alike(run, fields)]
     # Where some files have no reading, the others' is an answer, which a command may give or not.
-    if {"as", "threshold"} & fields.keys():
+    if given_reading(fields):
         read_alike = alike + [run for run in runs if alike and reads_alike(run, {})]
     else:  # Without their threshold, probabilities could only ask again
         read_alike = runs if alike or not any(run["as"] for run in runs) else []
@@ -98,8 +102,7 @@ def _goes_on(submission: Json, fields: Json, crcs: dict[str, int | None]) -> boo
 
 def _has_another_reading(submission: Json, fields: Json) -> bool:
     alike = [reads_alike(run, fields) for run in submission["runs"] if run["status"] == "scored"]
-    has_option = bool({"as", "threshold"} & fields.keys())
-    return not all(alike) and (has_option or not any(alike))
+    return not all(alike) and (bool(given_reading(fields)) or not any(alike))
 
 
 def _is_open(run: Json) -> bool:
