@@ -143,7 +143,8 @@ def _add_to(
     if reading and reading.needs_a_look:
         click.echo(
             "This stays a check, so that you can see below how each file is read. To change one, "
-            f"give its path alone. To enter them, give them all, without {reading.option}.",
+            "give its path alone. To enter them, give them all, without --check and "
+            f"{reading.option}.",
             err=True,
         )
     elif not fields["check_only"]:
