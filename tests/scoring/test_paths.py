@@ -212,6 +212,8 @@ def pooled(*paths):
         (["swh_fs_bi_30.txt", "swh_fs_bi_70.txt"], "“70”"),
         (["out/share_25/seed1.txt", "out/share_75/seed2.txt"], "“25”"),
         (["out/deu/seed1.txt", "out/fra/seed2.txt"], "“deu”"),
+        (["out/deu/seed1.txt", "out/Swahili/seed2.txt"], "“Swahili”, “deu”"),
+        (["de/seed1.txt", "sw/seed2.txt"], "“de”, “sw”"),
         (["swh/gpt-4.txt", "swh/llama-3.txt"], "“llama”"),
     ],
 )
@@ -228,6 +230,7 @@ def test_seeds_that_may_be_other_systems_get_a_warning(paths, named):
         ["entry.zip/swh/naml_seed1.txt", "mended.zip/swh/naml_seed2.txt", "seed3_fixed.txt"],
         ["out/2026-05-01_12-00/0/seed41/ckpt-500/a.txt", "out/2026-05-02/1/seed42/ckpt-900/a.txt"],
         ["out/run1_x7k2m9qa/swh_seed7.txt", "out/run2_b3n8p1zz/swh_seed8 (2).txt"],
+        ["out/swh/seed1.txt", "mended/seed2.txt"],
         ["swh/07/prediction.txt", "swh/08/prediction.txt"],
     ],
 )
