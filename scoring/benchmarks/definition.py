@@ -4,7 +4,7 @@ import math
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
 from typing import Annotated, Literal, Self
 
@@ -179,6 +179,15 @@ class Definition(Part):
         return {ALL_LANGUAGES: tuple(each.code for each in targets)} | {
             group: tuple(each.code for each in targets if each.group == group) for group in groups
         }
+
+    def scope_of(self, tracks: Collection[tuple[str, str]]) -> str:
+        """The languages and settings of some tracks, by name, unless they are all there are."""
+        slugs, codes = ({track[part] for track in tracks} for part in (0, 1))
+        languages = [each.name for each in self.languages if each.code in codes]
+        titles = [each.title for each in self.settings if each.slug in slugs]
+        narrowed = [", ".join(languages)] * (len(languages) < len(self.languages))
+        narrowed += titles * (len(titles) < len(self.settings))
+        return "; ".join(filter(None, narrowed))
 
     def find_language(self, code: str) -> Language | None:
         """By its code or an alias, or by a name or tag that nothing else goes by."""

@@ -173,7 +173,7 @@ def test_a_file_that_would_undo_more_than_was_meant_is_asked_about(polyboard, ow
     other = xmind.source.replace('"xMIND"', '"Round two"').replace('{ code = "tur"', "# ").encode()
 
     declined = polyboard("add-benchmark", "FILE", file=other, typed="n\n")
-    for words in ("4 tracks with live gold", "that owner saved", "a slug of its own"):
+    for words in ("4 tracks with live gold: Turkish.", "that owner saved", "a slug of its own"):
         assert words in declined.stderr
     assert (declined.exit_code, benchmarks.find("xmind").source) == (1, edited)
     done = polyboard("add-benchmark", "FILE", file=other, typed="y\n")

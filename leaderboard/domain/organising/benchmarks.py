@@ -114,10 +114,11 @@ def cautions(benchmark: Benchmark, new: Definition) -> list[str]:
 
 
 def _lost_gold(benchmark: Benchmark, new: Definition) -> str:
-    served = benchmark.tracks.exclude(test_set=None)
-    if lost := [str(t) for t in served if (t.setting, t.language) not in new.tracks]:
+    served = benchmark.tracks.exclude(test_set=None).values_list("setting", "language")
+    if lost := {*served} - {*new.tracks}:
+        scope = benchmark.definition.scope_of(lost) or "every language and setting loses some"
         return (
-            f"This removes {counted(len(lost), 'track')} with live gold: {listing(lost)}. "
+            f"This removes {counted(len(lost), 'track')} with live gold: {scope}. "
             "A track that returns needs its gold imported again."
         )
     return ""
