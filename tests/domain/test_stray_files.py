@@ -7,7 +7,7 @@ from leaderboard.cli.client.files import gather
 from leaderboard.domain.entries import reports
 from tests.scoring.examples import npy, npz
 from tests.support.builders import load_gold, submit
-from tests.support.entries import GOOD, SWH
+from tests.support.entries import GOOD, OTHER, SWH
 from tests.support.files import write, zipped
 from tests.support.xmind import ZERO_SHOT
 
@@ -124,3 +124,11 @@ def test_a_name_that_is_only_like_a_by_products_is_not_passed_over(ranking, part
 def test_two_systems_in_one_track_get_a_warning(runs):
     both = runs({"gpt-4.npy": npy(SAID), "llama-3.npy": npy(1 - SAID)})
     assert [sum("seeds of one system" in x for x in run.warnings) for run in both] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("packed", "status"), [(GOOD, "scored"), (OTHER, "rejected")], ids=["copy", "stale"]
+)
+def test_a_zip_yields_to_the_folder_that_it_holds(ranking, participant, packed, status):
+    files = {"run.zip": zipped({f"run/{SWH}": packed}), f"run/{SWH}": GOOD}
+    assert submit(participant, ranking, files).runs.get().status == status

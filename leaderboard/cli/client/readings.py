@@ -20,7 +20,7 @@ class Reading:
         self.values, self.api = values, sender.api
         self.option = f"--{next(iter(values))}"
         self.route = f"submissions/{sender.submission}/"
-        self.checksums = sender.checksums_by_cell(files)
+        self.crcs = sender.crcs_by_cell(files)
         submission = self.api.call("GET", self.route)
         self._is_check: bool = submission["check_only"]
         self._earlier = self._own_runs(submission)  # Before anything is sent or answered
@@ -57,13 +57,13 @@ class Reading:
             run["cell"]
             for run in self._own_runs(self.api.call("GET", self.route))
             if self._asks(run) or (corrects and self._has_another(run))
-            if run["checksum"] == self.checksums[run["cell"]]
+            if run["crc32"] == self.crcs[run["cell"]]
         ]
         if cells:
             self.api.call("POST", f"{self.route}answer/", json=self.values | {"cells": cells})
 
     def _own_runs(self, submission: Json) -> list[Json]:
-        return [run for run in submission["runs"] if run["cell"] in self.checksums]
+        return [run for run in submission["runs"] if run["cell"] in self.crcs]
 
     def _asks(self, run: Json) -> bool:
         return run["question"] in self.values and not self._has_it(run)

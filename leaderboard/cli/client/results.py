@@ -131,6 +131,10 @@ def has_faults(submission: Json, not_taken: list[str]) -> bool:
     return unscored or any(map(_is_fault, not_taken))
 
 
+def reading_options(run: Json) -> list[str]:
+    return [f"--{name} {run[name]}" for name in ("as", "threshold") if run[name] not in ("", None)]
+
+
 def _is_fault(error: str) -> bool:
     return not error.endswith(PASSED_OVER)
 
@@ -140,8 +144,7 @@ def _run_columns(run: Json) -> list[str]:
 
 
 def _file(run: Json) -> str:
-    given = [f"--{name} {run[name]}" for name in ("as", "threshold") if run[name] not in ("", None)]
-    return "  ".join([run["path"], *given])
+    return "  ".join([run["path"], *reading_options(run)])
 
 
 def _cell(run: Json) -> str:

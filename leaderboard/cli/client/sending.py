@@ -65,7 +65,7 @@ class Sender:
 
     def left_out(self, check: dict[str, Any], files: list[LocalFile]) -> list[dict[str, Any]]:
         """Its valid runs that have gone from the folder or the files that are sent again."""
-        cells = self.checksums_by_cell(files)
+        cells = self.crcs_by_cell(files)
         folders = {path.split("/")[0] for file in files for path in file.run_paths if "/" in path}
         is_repeat = self.repeats and len(files) > 1
         others = [x for x in check["runs"] if x["status"] == "valid" and x["cell"] not in cells]
@@ -109,9 +109,10 @@ class Sender:
         return None
 
     def crcs_by_cell(self, files: list[LocalFile]) -> dict[str, int | None]:
-        """Planned as a new check, which meets no quota or deadline."""
+        """Until there is a submission, planned as a new check: it meets no quota or deadline."""
         fields = {name: value for name, value in self.fields.items() if name != "request_key"}
-        files, plan = Sender(self.api, fields | {"check_only": True})._plan(files)
+        planner = self if self.submission else Sender(self.api, fields | {"check_only": True})
+        files, plan = planner._plan(files)
         crcs = {p: crc for x in files for p, crc in zip(x.run_paths, x.crc32s, strict=True)}
         return {each["cell"]: crcs.get(each["path"]) for each in plan["files"] if each["cell"]}
 
@@ -165,11 +166,6 @@ class Sender:
                 if refusal.status not in (400, 413):
                     raise
                 self.errors += refusal.problems
-
-    def checksums_by_cell(self, files: list[LocalFile]) -> dict[str, str]:
-        files, plan = self._plan(files)
-        checksums = {path: file.checksum for file in files for path in file.run_paths}
-        return {x["cell"]: checksums.get(x["path"], "") for x in plan["files"] if x["cell"]}
 
 
 class _Counted(io.FileIO):

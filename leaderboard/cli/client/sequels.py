@@ -2,37 +2,72 @@
 
 from leaderboard.cli.client import namesakes
 from leaderboard.cli.client.files import LocalFile
-from leaderboard.cli.client.namesakes import reads_alike
-from leaderboard.cli.client.results import UNSCORED, Json
+from leaderboard.cli.client.namesakes import given_reading, reads_alike
+from leaderboard.cli.client.results import UNSCORED, Json, reading_options
 from leaderboard.cli.client.sending import Sender
 from scoring.errors import Refusal, shown
 
 
 def continued(sender: Sender, files: list[LocalFile]) -> str | None:
-    """The id of what the command answers, or of the check that it enters."""
+    """The id of the submission that the command answers, or of the check that it goes on with."""
     fields = sender.fields
-    earlier = namesakes.in_full(sender.api, fields)
+    earlier = [each for each in namesakes.in_full(sender.api, fields) if _is_ours(each, fields)]
     if not earlier or sender.started(files):
         return None
-    as_check = Sender(sender.api, fields | {"check_only": True})
-    for each in _of_these_files(earlier, fields, sender.crcs_by_cell(files)):
-        enters = each["check_only"] and not fields["check_only"]
-        # Answers given since are kept, but not an option that this command has dropped.
-        is_alike = all(reads_alike(run, fields) for run in each["runs"])
-        may_enter = enters and each["status"] not in UNSCORED
-        if _answers(each, fields) or (
-            may_enter and (is_alike or as_check.started(files) == each["id"])
-        ):
-            if enters:
-                _stop_if_corrected(each, later=earlier[: earlier.index(each)])
-            return str(each["id"])
-    return None
+    crcs = sender.crcs_by_cell(files)
+    entries = [each for each in earlier if not (each["check_only"] or fields["check_only"])]
+    for entry in entries:
+        if _asks_for(entry, fields) and {x["cell"]: x["crc32"] for x in entry["runs"]} == crcs:
+            return str(entry["id"])
+    scored = {x["crc32"] for each in entries for x in each["runs"] if x["status"] not in UNSCORED}
+    checks = [each for each in earlier if each["check_only"]]
+    fitting = [check for check in checks if _has_no_other_files(check, crcs)]
+    if not fitting or scored & {*crcs.values()}:  # Entering a check would score that file again
+        return None
+    check = max(fitting, key=lambda each: len(each["runs"]))
+    if _drops_an_option(check, sender, files):
+        if fields["check_only"]:
+            return None
+        options = " ".join(reading_options(check["runs"][0]))
+        raise Refusal(
+            f"Your check of this name reads every file with {options}, which this command leaves "
+            "out. To enter it, give that again. To have the files read without it, first check "
+            "them so."
+        )
+    if not fields["check_only"]:
+        _stop_if_corrected(check, later=checks[: checks.index(check)])
+    return str(check["id"])
+
+
+def _is_ours(earlier: Json, fields: Json) -> bool:
+    return "team" not in fields or bool(fields["team"].casefold() == earlier["team"].casefold())
+
+
+def _asks_for(entry: Json, fields: Json) -> bool:
+    """Whether the command gives its first answer."""
+    runs = entry["runs"]
+    return all(reads_alike(run, {}) for run in runs) and any(x["question"] in fields for x in runs)
+
+
+def _has_no_other_files(check: Json, crcs: dict[str, int | None]) -> bool:
+    """The command may mend, change and add to them, but cannot take one out."""
+    has_one = any(run["cell"] in crcs for run in check["runs"])
+    return has_one and all(x["cell"] in crcs or x["status"] in UNSCORED for x in check["runs"])
+
+
+def _drops_an_option(check: Json, sender: Sender, files: list[LocalFile]) -> bool:
+    """It may be forgotten or given up. Answers that followed this very command are neither."""
+    readings = {tuple(reading_options(run)) for run in check["runs"]}
+    if given_reading(sender.fields) or len(readings) > 1 or not all(readings):
+        return False
+    as_check = Sender(sender.api, sender.fields | {"check_only": True})
+    return as_check.started(files) != str(check["id"])
 
 
 def _stop_if_corrected(check: Json, *, later: list[Json]) -> None:
     """A correction that lacked --add-to has gone to a check of its own."""
     own = {run["crc32"]: run for run in check["runs"]}
-    for run in (run for each in later if each["check_only"] for run in each["runs"]):
+    for run in (run for each in later for run in each["runs"]):
         ours = own.get(run["crc32"], run)
         if not (reads_alike(run, {}) or reads_alike(run, ours)):
             raise Refusal(
@@ -40,26 +75,3 @@ def _stop_if_corrected(check: Json, *, later: list[Json]) -> None:
                 f"correct it in the whole check, send it with --check --add-to {check['id']}. "
                 "To enter that check, send all its files with that --add-to."
             )
-
-
-def _of_these_files(earlier: list[Json], fields: Json, crcs: dict[str, int | None]) -> list[Json]:
-    """No check is among them if entering it would repeat a scored file."""
-    entered = (run for each in earlier if not each["check_only"] for run in each["runs"])
-    if fields["check_only"]:
-        earlier = [each for each in earlier if each["check_only"]]
-    elif any(run["status"] not in UNSCORED and run["crc32"] in crcs.values() for run in entered):
-        earlier = [each for each in earlier if not each["check_only"]]
-    return [
-        each
-        for each in earlier
-        if {run["cell"]: run["crc32"] for run in each["runs"]} == crcs
-        and str(fields.get("team", each["team"])).casefold() == each["team"].casefold()
-    ]
-
-
-def _answers(earlier: Json, fields: Json) -> bool:
-    """Whether the command gives the only answer that it asks for, or that a check has had."""
-    answered = [run for run in earlier["runs"] if not reads_alike(run, {})]
-    if answered:
-        return earlier["check_only"] and all(reads_alike(run, fields) for run in answered)
-    return any(run["question"] in fields for run in earlier["runs"])

@@ -142,7 +142,7 @@ def _placement(
     definition: Definition, delivery: Delivery, track: Track, cell: Cell, among: list[Candidate]
 ) -> Placement:
     likeliest = clutter.likeliest([each.path for each in among])
-    first, *rivals = [each for each in among if each.path in likeliest]
+    first, *rivals = _without_zipped_copies([each for each in among if each.path in likeliest])
     warnings = overruled(definition, delivery, cell)
     warnings += language_doubts(definition, first.path, cell.language)
     if not delivery.language:
@@ -154,6 +154,12 @@ def _placement(
     errors = _rivalry(cell, [first, *rivals]) or first.errors
     is_stated = delivery.seed is not None or names_seed(definition, first.path)
     return Placement(first, rivals, track, cell.seed, is_stated, errors, warnings)
+
+
+def _without_zipped_copies(candidates: list[Candidate]) -> list[Candidate]:
+    """A zip often still lies beside the file or folder that it was made from."""
+    loose = {each.crc32 for each in candidates if not each.member}
+    return [each for each in candidates if not (each.member and each.crc32 in loose)]
 
 
 def _legible(path: str) -> str:

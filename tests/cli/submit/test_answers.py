@@ -138,3 +138,13 @@ def test_an_answer_is_for_the_given_files_alone_and_as_they_are_now(site, submit
     assert answer(FIN, "scores")["fin"] == pytest.approx(1 - first["swh"], abs=2e-4)
     write(folder, {"tam_zs_mono.txt": unclear})
     assert answer("tam_zs_mono.txt", "ranks")["tam"] == first["swh"]
+
+
+def test_a_zip_beside_its_file_is_one_run_and_can_be_answered(site, submit, tmp_path):
+    unclear = entries.from_zero(GOOD)
+    pair = {"swh_zs_mono/p.txt": unclear, "swh_zs_mono/p.zip": zipped({"p.txt": unclear})}
+    command = [write(tmp_path, pair), "--name", "Pair", "--token", site.add_user("pairs")[1]]
+    assert "--as ranks|scores|order" in submit(*command).stderr
+    done = submit(*command, "--as", "ranks")
+    assert (done.exit_code, "1 scored: " in done.stdout) == (0, True)
+    assert "another submission" not in done.stderr

@@ -47,16 +47,13 @@ def test_leaving_out_check_enters_it_with_its_answers_and_details(site, submit, 
 
 
 @pytest.mark.slow
-def test_a_check_of_other_files_or_answers_is_not_entered_unasked(site, submit, tmp_path):
+def test_a_check_that_is_read_another_way_is_shown_before_it_is_entered(site, submit, tmp_path):
     write(tmp_path, {SWH: from_zero(GOOD)})
     command = [tmp_path, "--name", "Other", "--json", "--token", site.add_user("other")[1]]
     check = json.loads(submit(*command, "--check", "--as", "order").stdout)["id"]
-    done = submit(*command, "--as", "ranks")
-    assert "apart from your check of this name" in done.stderr
-    entry = json.loads(done.stdout)["id"]
-    assert entry != check
-    submit(*command, "--check", "--as", "ranks")
-    assert json.loads(submit(*command, "--as", "ranks").stdout)["id"] == entry
+    for status in ("valid", "scored", "scored"):
+        found = json.loads(submit(*command, "--as", "ranks").stdout)
+        assert (found["id"], found["status"], found["runs"][0]["as"]) == (check, status, "ranks")
 
 
 @pytest.mark.slow
@@ -64,8 +61,25 @@ def test_a_reading_that_is_dropped_with_check_is_not_entered(site, submit, tmp_p
     write(tmp_path, {SWH: GOOD})
     command = [tmp_path, "--name", "Dropped", "--json", "--token", site.add_user("drops")[1]]
     assert json.loads(submit(*command, "--check", "--as", "order").stdout)["status"] == "valid"
+    stopped = submit(*command)
+    assert (stopped.exit_code, "reads every file with --as order" in stopped.stderr) == (1, True)
+    submit(*command, "--check")
     [run] = json.loads(submit(*command).stdout)["runs"]
     assert (run["status"], run["as"]) == ("scored", "")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("again", [0, 1], ids=["entered at once", "checked again"])
+def test_a_mended_or_grown_folder_goes_on_with_its_check(site, submit, tmp_path, again):
+    write(tmp_path, {SWH: from_zero(GOOD), "fin_zs_mono.txt": b"broken"})
+    command = [tmp_path, "--name", "Draft", "--json", "--token", site.add_user(f"d{again}")[1]]
+    check = json.loads(submit(*command, "--check", "--description", "Mine").stdout)["id"]
+    submit(*command, "--check", "--as", "ranks")
+    write(tmp_path, {"fin_zs_mono.txt": OTHER, "tur_zs_mono.txt": OTHER + b"\n"})
+    if again:
+        assert json.loads(submit(*command, "--check").stdout)["id"] == check
+    found = json.loads(submit(*command).stdout)
+    assert (found["id"], found["counts"], found["description"]) == (check, {"scored": 3}, "Mine")
 
 
 @pytest.mark.slow
@@ -121,12 +135,14 @@ def test_a_renamed_entry_is_found_by_either_name_and_keeps_the_new(site, submit,
 
 
 @pytest.mark.slow
-def test_a_private_check_is_not_followed_by_a_public_entry(site, submit, tmp_path):
+def test_a_private_check_is_not_followed_by_a_public_entry(
+    site, submit, tmp_path, tmp_path_factory
+):
     command = [write(tmp_path, {SWH: GOOD}), "--name", "Shy", "--token", site.add_user("shy")[1]]
     check = json.loads(submit(*command, "--check", "--visibility", "private", "--json").stdout)
+    other = write(tmp_path_factory.mktemp("other"), {"fin_zs_mono.txt": GOOD})
+    assert "Your check Shy is private" in submit(other, *command[1:]).stderr
     write(tmp_path, {SWH: GOOD + b"\n"})
-    assert "Your check Shy is private" in submit(*command).stderr
-    write(tmp_path, {SWH: GOOD})
     entered = json.loads(submit(*command, "--json").stdout)
     assert (entered["id"], entered["visibility"]) == (check["id"], "private")
 
@@ -197,8 +213,8 @@ def test_an_answer_in_a_repeated_command_makes_no_second_entry(site, submit, tmp
 def test_a_leftover_check_is_not_entered_beside_its_submission(site, submit, tmp_path):
     command = [write(tmp_path, {SWH: GOOD}), "--name", "Left", "--json"]
     command += ["--token", site.add_user("leaves")[1]]
-    check = json.loads(submit(*command, "--check").stdout)["id"]
     submit(*command, "--as", "order")
+    check = json.loads(submit(*command, "--check").stdout)["id"]
     done = submit(*command)
     assert json.loads(done.stdout)["id"] != check
     assert "This starts another submission of this name" in done.stderr
