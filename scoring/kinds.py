@@ -39,6 +39,7 @@ class Labels:
     values: Array
     extras: Mapping[str, Array] = field(default_factory=dict)
     notes: tuple[str, ...] = ()  # Flaws that only the file itself shows.
+    needs_ids: bool = False  # Of a file that was made for other items: positions say nothing.
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,12 @@ class Predictions:
     warnings: tuple[str, ...] = ()
     options: str = ""  # How the values were read, for the signature.
     has_no_values: bool = False  # It only lists names, best first.
+
+    @property
+    def read_as(self) -> str:
+        """Ranks, scores or order; empty for a file that could be read in no other way."""
+        option, _, reading = self.options.partition(":")
+        return reading if option == "as" and not self.has_no_values else ""
 
     @property
     def fingerprint(self) -> str:

@@ -10,6 +10,7 @@ import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any
@@ -32,14 +33,18 @@ DISK_FAULTS = (
 )
 
 
-def score(*, compiled: str, path: str, shares: list[bool], **options: Any) -> Message:
+def score(
+    *, compiled: str, path: str, shares: list[bool], needs_ids: bool, **options: Any
+) -> Message:
     gold = _open_compiled(Path(compiled))
     if gold is None:
         return {"uncompiled": True}
+    gold = replace(gold, labels=replace(gold.labels, needs_ids=needs_ids))
     predictions = read_predictions(gold, Path(path), **options)
     return {
         "warnings": predictions.warnings,
         "fingerprint": predictions.fingerprint,
+        "read_as": predictions.read_as,
         "results": [_plain(evaluate(gold, predictions, private=private)) for private in shares],
     }
 

@@ -13,6 +13,7 @@ from django.core.files import File
 
 from leaderboard import storage
 from leaderboard.domain.entries.runs import Outcome
+from leaderboard.domain.gold import orders
 from leaderboard.jobs import sandbox
 from leaderboard.models import Run, TestSet
 from scoring.gold import COMPILED_VERSION
@@ -30,6 +31,7 @@ def score(run: Run, test_set: TestSet, *, check_only: bool) -> Outcome:
         name=run.path,
         read_as=run.read_as or None,
         threshold=run.threshold,
+        needs_ids=orders.was_sent_for_other_items(run, test_set),
         shares=[] if check_only else [False, True] if test_set.private_share else [False],
     )
     answer = ask()

@@ -110,6 +110,7 @@ class Run(models.Model):
     path = models.TextField()
     crc32 = models.PositiveBigIntegerField(null=True, blank=True)  # Knows the file, zipped or not
     read_as = models.CharField(max_length=10, blank=True)
+    expected_as = models.CharField(max_length=10, blank=True)  # Any other reading is asked about
     threshold = models.FloatField(null=True, blank=True)
 
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)

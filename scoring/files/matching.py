@@ -105,6 +105,11 @@ def repeat_warning(count: int, first: str) -> str:
 
 
 def _by_position(gold: Labels, rows: Rows, count: int) -> Array:
+    if gold.needs_ids:
+        raise Refusal(
+            f"{rows.origin.name} has none of the test set's ids, and was sent for a version with "
+            "other items, so its rows cannot be matched by position."
+        )
     due = np.flatnonzero(gold.counted)
     if count == len(gold.ids):
         return np.arange(count)

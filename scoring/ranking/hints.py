@@ -13,8 +13,11 @@ _ORDER_FOR_RANKS = (
     "rank is due: if so, declare the file as an order."
 )
 _RANKS_FOR_ORDER = "One cause is a file that holds each candidate's rank, and not argsort's result."
-_INVERTED = "Scores may be inverted, as distances or ranks are: a higher score must be better."
-_LOWEST_IS_BEST = "If the lowest is best, declare them as ranks."
+_INVERTED = {
+    "scores": "They may be inverted, like distances: if the lowest is best, declare them as ranks.",
+    "ranks": "They may be inverted: if the highest is best, declare them as scores.",
+    "order": "It may be inverted: the best candidate must come first, as in argsort(-scores).",
+}
 _BEST_FIRST = (
     "The result is not clearly above chance. News ids are always read as best first: see that "
     "they are sorted so, and are not the candidates as they were given."
@@ -26,14 +29,15 @@ def hints(labels: Labels, predictions: Predictions, chosen: Array, aucs: Floats)
     """`aucs` are those of the chosen impressions, and no other's labels play a part."""
     if predictions.has_no_values:
         return (_BEST_FIRST,) * _is_at_chance(aucs)
-    reading = predictions.options.removeprefix("as:")
+    reading = predictions.read_as
     used, other, cause = (
         ("an order", "ranks", _RANKS_FOR_ORDER)
         if reading == "order"
         else (reading, "an order", _ORDER_FOR_RANKS)
     )
     if _is_at_chance(aucs):
-        causes = [_INVERTED, _LOWEST_IS_BEST, cause] if reading == "scores" else [cause, _INVERTED]
+        is_likelier = reading == "scores" or _is_below_chance(aucs)
+        causes = [_INVERTED[reading], cause] if is_likelier else [cause, _INVERTED[reading]]
         return (
             f"The result is not clearly above chance. The values were read as {used}. "
             f"{' '.join(causes)} {_NEW_SUBMISSION}",
@@ -50,6 +54,10 @@ def hints(labels: Labels, predictions: Predictions, chosen: Array, aucs: Floats)
 def _is_at_chance(aucs: Floats) -> bool:
     # A valid file in a random order falls above one half as often as below it.
     return len(aucs) > 0 and bool(aucs.mean() <= 0.5 + 2.5 * aucs.std() / len(aucs) ** 0.5)
+
+
+def _is_below_chance(aucs: Floats) -> bool:
+    return not _is_at_chance(1 - aucs)
 
 
 def _inverse_is_better(labels: Labels, places: Array, chosen: Array) -> bool:

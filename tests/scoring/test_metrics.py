@@ -106,7 +106,9 @@ def test_argsort_in_place_of_ranks_gets_a_hint(gold_of):
     scores = np.array(clicks) + random.normal(size=(400, 30))
     gold, order = gold_of(examples.RANKING, mind(clicks, range(400))), np.argsort(-scores) + 1
     assert "argsort" in score(gold, order).hints[0]
-    assert "inverted" in score(gold, -scores).hints[0]
+    assert "if the lowest is best, declare them as ranks" in score(gold, -scores).hints[0]
+    [hint] = score(gold, np.argsort(np.argsort(scores)) + 1).hints
+    assert hint.index("declare them as scores") < hint.index("argsort")
     [hint] = score(gold, np.argsort(order) + 1, read_as="order").hints
     assert "holds each candidate's rank" in hint
     assert "declare" not in hint

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from leaderboard import storage
 from leaderboard.domain import queue
-from leaderboard.domain.entries import flags, sample_files
+from leaderboard.domain.entries import flags, readings, sample_files
 from leaderboard.domain.results import evidence
 from leaderboard.models import Job, Run, Score, Submission, TestSet, Upload
 
@@ -28,6 +28,7 @@ class Outcome:
     question: str = ""
     warnings: Sequence[str] = ()
     fingerprint: str = ""
+    read_as: str = ""  # Empty where the values have only one meaning
     # For the public share, then the private one if there is one; none for a check.
     results: Sequence[dict[str, Any]] = field(default_factory=list)
 
@@ -49,6 +50,8 @@ def finish(run: Run, test_set: TestSet, outcome: Outcome) -> None:
     if track.test_set_id != test_set.pk:  # The gold was switched meanwhile
         enqueue(submission, [run])
         return
+    if doubt := readings.doubt(run, outcome.read_as):
+        outcome = Outcome(errors=[doubt], question="as")
     run.errors, run.question = list(outcome.errors), outcome.question
     run.warnings = list(dict.fromkeys([*run.warnings, *outcome.warnings]))
     if outcome.errors:

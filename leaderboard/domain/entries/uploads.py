@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from leaderboard import storage
 from leaderboard.domain import disclosure, orphans
-from leaderboard.domain.entries import deliveries, quotas, runs, submissions, verification
+from leaderboard.domain.entries import deliveries, quotas, readings, runs, submissions, verification
 from leaderboard.domain.entries.deliveries import Delivery, Incoming, Placement
 from leaderboard.domain.entries.submissions import Details
 from leaderboard.domain.locks import locked
@@ -266,6 +266,7 @@ def _make_room(
         elif old is None or old.status not in Run.BINDING:
             if old and old.status == Run.Status.VALID and _repeats(run, old):
                 _inherit_reading(run, old)
+            run.expected_as = readings.expected(old, taken.values())
             new.append(run)
             replaced += [old.pk] if old else []
         elif not _repeats(run, old):

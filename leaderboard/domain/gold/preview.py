@@ -33,12 +33,7 @@ def coverage(test_set: TestSet) -> str:
     served = set(test_set.tracks.values_list("setting", "language"))
     if len(served) == len(definition.tracks):
         return f"All {len(served)} tracks" if len(served) > 1 else "The only track"
-    slugs, codes = ({track[part] for track in served} for part in (0, 1))
-    languages = [each.name for each in definition.languages if each.code in codes]
-    titles = [each.title for each in definition.settings if each.slug in slugs]
-    narrowed = [", ".join(languages)] * (len(languages) < len(definition.languages))
-    narrowed += titles * (len(titles) < len(definition.settings))
-    return "; ".join([counted(len(served), "track"), *filter(None, narrowed)]).replace(";", ":", 1)
+    return ": ".join(filter(None, [counted(len(served), "track"), definition.scope_of(served)]))
 
 
 def cautions(test_set: TestSet) -> list[str]:
@@ -55,6 +50,7 @@ def cautions(test_set: TestSet) -> list[str]:
     found += _cautions_on_name(test_set) + _cautions_on_training_labels(test_set)
     for other in staged_rivals(test_set):
         found.append(f"A switch to {other} is under way. Going on with this one calls it off.")
+    found += orders.cautions(test_set, replaced)
     for other in replaced:
         found += _differences(test_set, other)
     is_revealed = test_set.benchmark.revealed_at is not None
@@ -98,7 +94,6 @@ def _widens(test_set: TestSet, other: TestSet) -> bool:
 
 
 def _differences(test_set: TestSet, other: TestSet) -> Iterator[str]:
-    yield from orders.changes(test_set, other)
     if _moves_the_split(test_set, other):
         yield (
             f"Its private side is not that of the live {other}: it has other ids, users or "
