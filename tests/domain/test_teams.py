@@ -91,6 +91,8 @@ def test_deleting_an_account_erases_its_own_and_keeps_what_is_shared(
     assert {score.run.submission for score in Score.objects.all()} == {shared}
     assert (own.name, default_storage.exists(own_file)) == ("Deleted", False)
     assert not Team.objects.filter(name="participant").exists()
+    with pytest.raises(Refusal, match="no longer valid"):
+        teams.invited_to(lab.invitation)
 
 
 def test_deletion_takes_the_password_and_few_guesses(participant):

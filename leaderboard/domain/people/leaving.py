@@ -28,9 +28,9 @@ def delete_account(*, user: User, password: str) -> None:
     with transaction.atomic():
         for submission in submissions_lost(user):
             _erase(user, submission)
-        for team in _lone_teams(user):
+        for team in user.teams.all():  # As on leaving
             teams.renew_invitation(by=user, team=team)
-            Team.objects.filter(pk=team.pk).update(name=teams.FORMER_TEAM)
+        _lone_teams(user).update(name=teams.FORMER_TEAM)
         _lone_teams(user).filter(submissions=None).delete()
         audit.record(by=user, benchmark=None, action="delete account", detail="")
         user.delete()
