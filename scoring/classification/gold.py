@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 def read_gold(task: Task, source: Source) -> Labels:
     classes = Classes(task)
     table = read_table(source, classes.expect())
+    table.clear_name = "label"
     column = table.find(LABEL, columns.TRUTH, CLASS | classes.columns, VAGUE, {"score"})
     if column is None:
         found = value_columns(table, None, classes.is_label)

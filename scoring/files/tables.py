@@ -110,6 +110,7 @@ class Table:
     sample: list[Row]
     blocks: Iterator[Block]
     problems: Problems = field(default_factory=Problems)
+    clear_name: str = "prediction"  # For the column of values, where several could be it
 
     @property
     def names(self) -> list[str]:
@@ -143,8 +144,9 @@ class Table:
 
     def only(self, columns: Sequence[int]) -> int:
         if len(columns) > 1:
-            advice = "give the right one a name that says what it holds, such as “prediction”, or "
-            advice += "“label” in gold"
+            advice = (
+                f"give the right one a name that says what it holds, as “{self.clear_name}” does"
+            )
             if set(columns) & set(self.matching({"prediction", "label"})):
                 advice = "give the others names that do not sound like it"
             raise Refusal(

@@ -44,6 +44,7 @@ class _Layout:
 
 def read_gold(task: Task, source: Source) -> Labels:
     table = _gathered(read_table(source, names.expect()))
+    table.clear_name = "impressions"
     layout = _find_layout(table)
     codes = Codes(layout.has_news)
     lines, ids, users, sizes, parts = [], [], [], [], []

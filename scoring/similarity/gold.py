@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 def read_gold(task: Task, source: Source) -> Labels:
     table = read_table(source, expect())
+    table.clear_name = "score"
     column = table.find({"score"}, SCORE | MEASURE, columns.TRUTH, LABEL)
     if column is None:
         column = table.only(value_columns(table, None, is_score))
