@@ -15,6 +15,7 @@ from leaderboard.domain.locks import locked, mark_changed
 from leaderboard.domain.organising import schedule
 from leaderboard.domain.organising.moderation import required_reason
 from leaderboard.domain.results import tables
+from leaderboard.domain.results.notation import instant_text
 from leaderboard.domain.results.rankings import Heading, Ranking, Row
 from leaderboard.models import Benchmark, Job, Snapshot, SnapshotTable, User
 from scoring.errors import Refusal
@@ -90,12 +91,18 @@ def ranking(table: SnapshotTable) -> Ranking:
 
 
 def entries(snapshot: Snapshot) -> dict[str, str]:
-    """The submissions in a snapshot: what each was called there, by its id."""
-    return {
-        row["submission"]: f"{row['name']}, by {row['team']}"
+    """For organisers: by its id, what tells each submission in a snapshot from its namesakes."""
+    called = {
+        row["submission"]: row["name"]
         for rows in snapshot.tables.values_list("rows", flat=True).iterator(1)
         for row in rows
     }
+    captions = {
+        str(x.pk): f"{called[str(x.pk)]}, by {x.team}, {instant_text(x.created_at)}, id {x.pk!s:.8}"
+        for x in snapshot.benchmark.submissions.select_related("team")
+        if str(x.pk) in called
+    }
+    return dict(sorted(captions.items(), key=lambda each: each[1].casefold()))
 
 
 def take_down(*, by: User, snapshot: Snapshot, reason: str, entry: UUID | None = None) -> None:

@@ -33,6 +33,7 @@ def competition(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
     tables = finals.ranked_tables(benchmark)
     previewing = tables and "table" in request.GET and not revealing
     runs = _runs(benchmark)
+    unshared = benchmark.tracks.exclude(test_set__private_share__gt=0)
     return show(
         request,
         "competition",
@@ -46,7 +47,8 @@ def competition(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
         by_date=finals.picks_by_date_alone(benchmark),
         left_out=finals.teams_left_out(benchmark),
         final_tables=tables,
-        unshared=benchmark.tracks.exclude(test_set__private_share__gt=0).count(),
+        unshared=unshared.count(),
+        unshared_scope=benchmark.definition.scope_of(unshared.values_list("setting", "language")),
         picking_table=forms.table_caption(benchmark.definition, benchmark.definition.finals_table),
         revealing=revealing,
         obstacle=finals.why_not_reveal(benchmark),

@@ -235,4 +235,8 @@ class TakedownForm(forms.Form):
     def __init__(self, entries: dict[str, str], **bound: Any) -> None:
         super().__init__(**bound)
         choices = [("", "Choose…"), (self.WHOLE, "The whole snapshot"), *entries.items()]
-        self.fields["entry"] = forms.ChoiceField(label="What to erase", choices=choices)
+        self.fields["entry"] = forms.ChoiceField(
+            label="What to erase",
+            choices=choices,
+            help_text="An entry's id starts the last part of its page's address.",
+        )

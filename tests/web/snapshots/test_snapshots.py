@@ -119,6 +119,9 @@ def test_a_takedown_erases_an_entry_or_everything_and_says_so(console, contest, 
     address = freeze(contest)
     form = reverse("console-takedown", args=[Snapshot.objects.get().pk])
     assert "First" in everything_at(address)[0]
+    caption = dict(console.get(form).context["form"].fields["entry"].choices)[str(entries[0].pk)]
+    assert caption.startswith(f"First, by {entries[0].team}, ")
+    assert caption.endswith(f" UTC, id {str(entries[0].pk)[:8]}")
     console.post(form, {"entry": entries[0].pk, "reason": "A legal request", "sure": "on"})
     assert [(row["rank"], row["name"]) for row in results(address)] == [(2, "Second"), (3, "Third")]
     assert "A legal request" in everything_at(address)[0]
