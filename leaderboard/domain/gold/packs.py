@@ -20,6 +20,7 @@ from leaderboard.models import Benchmark, Pack, PackAcceptance, TestSet, Track, 
 from scoring.errors import Refusal, counted, shown
 from scoring.files.limits import size_text
 from scoring.kits.archive import inspect
+from scoring.kits.catalogue import KITS
 from scoring.kits.manifest import Manifest
 
 
@@ -67,10 +68,19 @@ def recipe_warning(test_set: TestSet) -> str:
     if test_set.labels != TestSet.Labels.HELD_OUT:
         return ""
     return (
-        "The labels are declared held out, and a pack's command rebuilds them, private share and "
-        "all, for anyone who has its source files. If those are public, import the gold with "
-        "public labels. If not, offer the pack as a zip."
+        "The labels are declared held out. If “polyboard prepare” made them, it rebuilds them, "
+        "private share and all, for anyone who has its source files. If those are public, import "
+        "the gold with public labels. If not, offer the pack as a zip."
     )
+
+
+def usual_command(benchmark: Benchmark) -> str:
+    """For want of a recorded pack. It writes the gold too, so held-out labels get none."""
+    kit = KITS.get(benchmark.slug)
+    held_out = benchmark.tracks.filter(
+        test_set__labels=TestSet.Labels.HELD_OUT, test_set__generated=False
+    )
+    return kit.usual_command if kit and not held_out.exists() else ""
 
 
 def offers(benchmark: Benchmark) -> list[Offer]:

@@ -18,6 +18,7 @@ def input_pack(benchmark: Benchmark) -> dict[str, Any]:
         "benchmark": benchmark,
         "offers": packs.offers(benchmark),
         "kit": KITS.get(benchmark.slug),
+        "usual_command": packs.usual_command(benchmark),
         "is_generated": benchmark.tracks.filter(test_set__generated=True).exists(),
     }
 
@@ -26,4 +27,5 @@ def input_pack(benchmark: Benchmark) -> dict[str, Any]:
 def pack_status(test_set: TestSet) -> dict[str, Any]:
     warning = packs.loss_warning(test_set)
     pack, kit = packs.pack_of(test_set), KITS.get(test_set.benchmark.slug)
-    return {"test_set": test_set, "pack": pack, "kit": kit, "warning": warning}
+    shown = {"test_set": test_set, "pack": pack, "kit": kit, "warning": warning}
+    return shown | {"recipe_warning": not test_set.generated and packs.recipe_warning(test_set)}

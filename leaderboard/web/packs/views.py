@@ -19,6 +19,7 @@ def page(request: HttpRequest, benchmark: str) -> HttpResponse:
         for offer in packs.offers(found)
     ]
     context = {"benchmark": found, "offers": offers, "kit": KITS.get(found.slug)}
+    context["usual_command"] = packs.usual_command(found)
     return render(request, "packs/pack.html", context)
 
 

@@ -133,7 +133,7 @@ def test_the_preview_warns_of_other_ids_and_of_labels_that_were_public(
 ):
     load_gold(PAIRS, b"id,score\na,1\nb,0", labels="public")
     page = preview(console, PAIRS, gold, labels=labels)
-    assert ["other ids than the live" in page, "with public labels" in page] == warnings
+    assert ["other ids than the live" in page, "same items with public labels" in page] == warnings
 
 
 def test_a_language_without_a_private_share_is_told_what_it_loses(console):
@@ -142,7 +142,7 @@ def test_a_language_without_a_private_share_is_told_what_it_loses(console):
     assert "If the two have items in common" in page
     assert "its tracks have no final ranking" in page
     competition = console.get(reverse("console-competition", args=["xmind"]))
-    assert "tracks have no gold with a private share" in competition.text
+    assert "tracks have no gold with a private share: <bdi>Swahili, " in competition.text
 
 
 @pytest.mark.parametrize(

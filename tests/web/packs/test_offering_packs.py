@@ -181,6 +181,16 @@ def test_a_test_set_with_other_items_says_that_it_has_lost_it(client, organiser,
     assert "The input pack of version 1 has other items" in console.text
 
 
+@pytest.mark.parametrize("labels", ["public", "held-out"])
+def test_no_page_offers_to_rebuild_held_out_labels(client, organiser, prepared, labels):
+    benchmark = builders.load_gold(SLUG, prepared.gold.read_bytes(), labels=labels)
+    for page in (PAGE, benchmark.get_absolute_url()):
+        assert ("polyboard prepare" in text(client.get(page))) == (labels == "public")
+    client.force_login(organiser)
+    console = client.get(reverse("console-test-set", args=[benchmark.test_sets.get().pk]))
+    assert ("it rebuilds them" in console.text) == (labels == "held-out")
+
+
 def test_only_organisers_change_a_pack(client, participant, pack, prepared):
     client.force_login(participant)
     console = reverse("console-pack", args=[pack.test_set_id])
@@ -240,7 +250,7 @@ def test_an_organiser_is_told_that_the_command_rebuilds_held_out_labels(
     page = client.get(reverse("console-pack", args=[test_set.pk])).text
     done = polyboard("import-gold", SLUG, prepared.gold)
     for told in (page, done.stderr):
-        assert ("command rebuilds them" in told) == warned
+        assert ("it rebuilds them" in told) == warned
 
 
 def test_gold_that_was_prepared_for_another_task_is_not_imported(db, tmp_path):
