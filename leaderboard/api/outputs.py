@@ -40,6 +40,7 @@ class RunSerializer(WithErrors):
     crc32 = serializers.IntegerField(allow_null=True, help_text="Of the file, zipped or not.")
     place = serializers.IntegerField(allow_null=True, help_text="In the queue, from 1.")
     question = serializers.CharField(help_text="`as` or `threshold`, if an answer would help.")
+    found_as = serializers.CharField(help_text="Ranks, scores or order: how it was read.")
     warnings = sentences("What looks wrong, though the file was taken.")
     threshold = serializers.FloatField(allow_null=True, help_text="As it was given or answered.")
 

@@ -12,4 +12,9 @@ class Migration(migrations.Migration):
             name="expected_as",
             field=models.CharField(blank=True, max_length=10),
         ),
+        migrations.AddField(
+            model_name="run",
+            name="found_as",
+            field=models.CharField(blank=True, max_length=10),
+        ),
     ]

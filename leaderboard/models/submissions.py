@@ -111,6 +111,7 @@ class Run(models.Model):
     crc32 = models.PositiveBigIntegerField(null=True, blank=True)  # Knows the file, zipped or not
     read_as = models.CharField(max_length=10, blank=True)
     expected_as = models.CharField(max_length=10, blank=True)  # Any other reading is asked about
+    found_as = models.CharField(max_length=10, blank=True)  # How it was read, declared or not
     threshold = models.FloatField(null=True, blank=True)
 
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)

@@ -19,15 +19,19 @@ _DATE = re.compile(
 )
 _OTHER_NUMBER = re.compile(
     r"(?<![a-z])(epochs?|ep|steps?|iter|checkpoint|ckpt|fold|layers?|batch|bs|dim|top|k|v|version"
-    rf"|share|lr|wd|dropout|heads|hidden|len)[\W_]*({_POWER}|0[._,][0-9]+|[0-9]+)|{_POWER}"
+    rf"|share|lr|wd|dropout|heads|hidden|len|copy)[\W_]*({_POWER}|0[._,][0-9]+|[0-9]+)|{_POWER}"
     r"|(@|(?<![a-z])ndcg[\W_]*(at)?[\W_]*)[0-9]+"
     r"|[0-9]+[\W_]*(epochs|steps|layers|heads|shots?|%|pct|percent)(?![a-z])",
     re.IGNORECASE,
 )
+# Its number may be taken for a seed, but is likelier the model's.
+_MODEL = re.compile(
+    r"(?<![a-z])(gpt|llama|gemma|gemini|claude|phi|qwen|olmo|aya)[\W_]*[0-9]+", re.IGNORECASE
+)
 # How far a run got, a tool's counter or id for it, or the mark of a second try.
 _RUN_DETAIL = re.compile(
     r"(?<![a-z])(epochs?|ep|steps?|iter|checkpoint|ckpt|v|version)[\W_]*[0-9]+|^[0-9]$|\([0-9]\)"
-    r"|(?<![a-z])(fix(ed)?|mended|corrected|new|copy)(?![a-z])"
+    r"|(?<![a-z])(fix(ed)?|mended|corrected|new|copy( [0-9])?|best|last|final)(?![a-z])"
     r"|[0-9]{5,}|(?<![a-z0-9])(?=[a-z]*[0-9])[a-z0-9]{8,}",
     re.IGNORECASE,
 )
@@ -50,6 +54,15 @@ def without_run_details(name: str) -> str:
     for pattern in (_DATE, _SEED, _RUN, _RUN_DETAIL):
         name = pattern.sub(" ", name)
     return name
+
+
+def named_numbers(name: str) -> tuple[set[str], str]:
+    """Such as `lr1e-5` and `gpt-4`, and the name without them."""
+    found: set[str] = set()
+    for pattern in (_OTHER_NUMBER, _MODEL):
+        found |= {each[0].lower() for each in pattern.finditer(name)}
+        name = pattern.sub(" ", name)
+    return found, name
 
 
 def _found(pattern: re.Pattern[str], name: str) -> set[int]:

@@ -40,7 +40,7 @@ def test_a_correction_for_no_file_keeps_its_choice(page, live_server, transactio
     check = builders.submit(user, benchmark, {SWH: GOOD}, check_only=True, fields=fields)
     log_in(page, live_server.url, "asked", builders.PASSWORD)
     page.goto(f"{live_server.url}/my/submissions/{check.pk}/")
-    page.get_by_text("Correct an answer").click()
+    page.get_by_text("Change how files are read").click()
     page.get_by_role("radio", name="Ranks").check()
     file, button = page.get_by_label(SWH), page.get_by_role("button", name="Check them again")
     expect(file).to_be_checked()

@@ -69,7 +69,8 @@ def test_predictions_under_such_a_name_are_scored_where_there_are_no_others(runs
 def test_a_file_without_a_seed_among_seeds_gets_a_warning(runs, name, warnings):
     first, other = runs({name: npy(TRUE), "pred_seed42.npy": npy(SAID)})
     assert sum(f"{name} names no seed" in each for each in first.warnings) == warnings
-    assert not other.warnings
+    [of_the_track] = other.warnings
+    assert "their paths differ in “test”" in of_the_track
     assert not runs({name: npy(SAID)})[0].warnings
 
 
@@ -132,3 +133,10 @@ def test_two_systems_in_one_track_get_a_warning(runs):
 def test_a_zip_yields_to_the_folder_that_it_holds(ranking, participant, packed, status):
     files = {"run.zip": zipped({f"run/{SWH}": packed}), f"run/{SWH}": GOOD}
     assert submit(participant, ranking, files).runs.get().status == status
+
+
+def test_a_language_that_is_chosen_for_one_file_warns_of_doubtful_paths_alone(ranking, participant):
+    files = dict.fromkeys([SWH, "zs_mono/naml_so_1.txt", "zs_mono/pred_fin.txt"], GOOD)
+    entry = submit(participant, ranking, files, fields={"language": "som"})
+    warned = {run.track.language: bool(run.warnings) for run in entry.runs.all()}
+    assert warned == {"swh": False, "som": False, "fin": True}

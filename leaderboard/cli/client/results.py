@@ -144,7 +144,8 @@ def _run_columns(run: Json) -> list[str]:
 
 
 def _file(run: Json) -> str:
-    return "  ".join([run["path"], *reading_options(run)])
+    found = [f"read as {run['found_as']}"] if run["found_as"] else []
+    return "  ".join([run["path"], *(reading_options(run) or found)])
 
 
 def _cell(run: Json) -> str:

@@ -2,8 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import get_args
 
@@ -16,6 +16,7 @@ from scoring.benchmarks.definition import Definition
 from scoring.benchmarks.paths import (
     ABOUT_THE_PATH,
     Cell,
+    is_plainly_in,
     language_doubts,
     names_seed,
     place,
@@ -119,8 +120,11 @@ def sort(
     for each in candidates:
         if each not in taken and _track_of(definition, delivery, each.path) not in filled:
             unplaced[each] = [f"{each.path} {clutter.PASSED_OVER}"]
+    needed = needed_fields(definition, delivery, [each.path for each in data])
     placements = [
-        _placement(definition, delivery, tracks[cell.setting, cell.language], cell, candidates)
+        _placement(
+            definition, delivery, tracks[cell.setting, cell.language], cell, candidates, needed
+        )
         for cell, candidates in cells.items()
     ]
     return placements, unplaced
@@ -139,11 +143,16 @@ def _track_of(definition: Definition, delivery: Delivery, path: str) -> tuple[st
 
 
 def _placement(
-    definition: Definition, delivery: Delivery, track: Track, cell: Cell, among: list[Candidate]
+    definition: Definition,
+    delivery: Delivery,
+    track: Track,
+    cell: Cell,
+    among: list[Candidate],
+    needed: Collection[str],
 ) -> Placement:
     likeliest = clutter.likeliest([each.path for each in among])
     first, *rivals = _without_zipped_copies([each for each in among if each.path in likeliest])
-    warnings = overruled(definition, delivery, cell)
+    warnings = overruled(definition, delivery, first.path, needed)
     warnings += language_doubts(definition, first.path, cell.language)
     if not delivery.language:
         warnings += tag_doubts(definition, first.path, cell.language)
@@ -216,11 +225,28 @@ def _rivalry(cell: Cell, candidates: list[Candidate]) -> list[str]:
     ]
 
 
-def overruled(definition: Definition, delivery: Delivery, cell: Cell) -> list[str]:
-    """A warning for each field over which a path has won."""
+def needed_fields(definition: Definition, delivery: Delivery, paths: Sequence[str]) -> set[str]:
+    """The given ones without which some of the paths would fit no track, or another."""
+    return {
+        name
+        for name, rest in [
+            ("language", replace(delivery, language="")),
+            ("setting", replace(delivery, setting="")),
+        ]
+        if rest != delivery
+        if any(_track_of(definition, rest, x) != _track_of(definition, delivery, x) for x in paths)
+    }
+
+
+def overruled(
+    definition: Definition, delivery: Delivery, path: str, needed: Collection[str]
+) -> list[str]:
+    """A warning for each field over which a path has won, unless it is meant for other files."""
+    cell = cell_of(definition, delivery, path)
     given = _given_track(definition, delivery) | {"seed": delivery.seed}
     return [
         f"{ABOUT_THE_PATH} names the {name} {getattr(cell, name)}, which was taken over {value}."
         for name, value in given.items()
         if value not in ("", None, getattr(cell, name))
+        if name not in needed or not is_plainly_in(definition, path, cell.language)
     ]

@@ -23,7 +23,7 @@ def answer(
 ) -> None:
     """Say how to read the files that were ambiguous: all of them, or those in these cells.
 
-    In a check, naming a cell also corrects the reading that it was given before.
+    In a check, naming a cell also changes the reading that it had.
     """
     deliveries.require_reading(read_as, threshold)
     with locked(submission.benchmark_id):
@@ -38,7 +38,9 @@ def answer(
         corrects = submission.check_only and cells is not None
         answered: list[Run] = []
         if read_as:
-            asking = stored.filter(Q(question="as") | (~Q(read_as="") if corrects else Q()))
+            asking = stored.filter(
+                Q(question="as") | (~Q(read_as="", found_as="") if corrects else Q())
+            )
             answered += asking
             asking.update(read_as=read_as)
         if threshold is not None:
@@ -49,7 +51,7 @@ def answer(
         if not answered:
             raise Refusal(
                 "No file of this submission waits for that answer."
-                + " To correct an earlier one, name its cells." * submission.check_only
+                + " To change a reading, name its cells." * submission.check_only
             )
         for run in answered:
             run.warnings = [each for each in run.warnings if each.startswith(ABOUT_THE_PATH)]

@@ -85,10 +85,10 @@ class SubmissionReport:
 
     @property
     def answers(self) -> dict[str, list[RunReport]]:
-        """The runs of a check that have had each answer, which can still be corrected."""
+        """The runs of a check whose reading can still be changed, by the option that does it."""
         ended = [run for run in self.runs if self.check_only and run.checksum and not run.question]
         given = {
-            "as": [run for run in ended if run.read_as],
+            "as": [run for run in ended if run.reading],
             "threshold": [run for run in ended if run.threshold is not None],
         }
         return {question: runs for question, runs in given.items() if runs}

@@ -28,6 +28,7 @@ class RunReport:
     place: int | None = None
     question: str = ""
     read_as: str = ""
+    found_as: str = ""
     threshold: float | None = None
     errors: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
@@ -35,6 +36,11 @@ class RunReport:
     @property
     def track(self) -> str:
         return track_name(self.setting, self.language)
+
+    @property
+    def reading(self) -> str:
+        """What its values are taken for: ranks, scores or an order."""
+        return self.read_as or self.found_as
 
     @property
     def cell(self) -> str:
@@ -105,6 +111,7 @@ def _insider_details(
         "crc32": run.crc32,
         "question": run.question if run.upload else "",
         "read_as": run.read_as,
+        "found_as": run.found_as,
         "threshold": run.threshold,
         "errors": tuple(errors),
         "warnings": tuple(warnings),

@@ -52,7 +52,7 @@ def finish(run: Run, test_set: TestSet, outcome: Outcome) -> None:
         return
     if doubt := readings.doubt(run, outcome.read_as):
         outcome = Outcome(errors=[doubt], question="as")
-    run.errors, run.question = list(outcome.errors), outcome.question
+    run.errors, run.question, run.found_as = list(outcome.errors), outcome.question, outcome.read_as
     run.warnings = list(dict.fromkeys([*run.warnings, *outcome.warnings]))
     if outcome.errors:
         run.status = Run.Status.REJECTED
@@ -67,7 +67,7 @@ def finish(run: Run, test_set: TestSet, outcome: Outcome) -> None:
         if track.next_test_set_id:
             job = {"submission": submission, "run": run, "test_set_id": track.next_test_set_id}
             queue.add(Job.Kind.RESCORE, submission.benchmark, [job])
-    run.save(update_fields=["status", "errors", "warnings", "question", "scored_at"])
+    run.save(update_fields=["status", "errors", "warnings", "question", "found_as", "scored_at"])
     settle(submission)
 
 

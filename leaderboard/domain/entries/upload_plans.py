@@ -19,6 +19,7 @@ from leaderboard.models import Benchmark, Run, Submission, Team, User
 from scoring.benchmarks import cell_key
 from scoring.benchmarks.paths import Cell
 from scoring.errors import Refusal
+from scoring.files.clutter import likely_predictions
 
 
 @dataclass(frozen=True)
@@ -85,12 +86,13 @@ def plan(
     ]
     if submission is None:
         return Plan(None, files, [])
-    return Plan(submission.pk, files, _arrived(submission, delivery))
+    return Plan(submission.pk, files, _arrived(submission, delivery, paths))
 
 
-def _arrived(submission: Submission, delivery: Delivery) -> list[FileReport]:
+def _arrived(submission: Submission, delivery: Delivery, paths: Sequence[str]) -> list[FileReport]:
     """The uploads that hold no bad run, and would fare the same if sent like this."""
     definition = submission.benchmark.definition
+    needed = deliveries.needed_fields(definition, delivery, likely_predictions([*paths]))
 
     def is_settled(run: Run) -> bool:
         if run.status in (Run.Status.REJECTED, Run.Status.FAILED):
@@ -101,7 +103,7 @@ def _arrived(submission: Submission, delivery: Delivery) -> list[FileReport]:
             cell = deliveries.cell_of(definition, delivery, run.path)
         except Refusal:
             return False
-        news = set(deliveries.overruled(definition, delivery, cell)) - set(run.warnings)
+        news = set(deliveries.overruled(definition, delivery, run.path, needed)) - set(run.warnings)
         if run.status == Run.Status.VALID and news:  # A correction must not be dropped unseen
             return False
         return cell == Cell(run.track.setting, run.track.language, run.seed)

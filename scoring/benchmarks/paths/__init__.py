@@ -53,6 +53,11 @@ def languages_named(definition: Definition, path: str) -> set[str]:
     return {each.code for part in parts for each in part.languages_or_tag if not each.reference}
 
 
+def is_plainly_in(definition: Definition, path: str, code: str) -> bool:
+    """Whether a name in the path holds this language and no other word, unlike `pred_fin.txt`."""
+    return any(x.lone_language and x.lone_language.code == code for x in split(definition, path))
+
+
 def language_doubts(definition: Definition, path: str, taken: str) -> list[str]:
     """A warning, if the path names another target language too."""
     others = sorted(languages_named(definition, path) - {taken})
@@ -61,9 +66,9 @@ def language_doubts(definition: Definition, path: str, taken: str) -> list[str]:
 
 def tag_doubts(definition: Definition, path: str, taken: str) -> list[str]:
     """A warning, if a code among other words won over a tag, as in `pred_sw_fin.txt`."""
-    parts = split(definition, path)
-    if any(part.lone_language and part.lone_language.code == taken for part in parts):
+    if is_plainly_in(definition, path, taken):
         return []
+    parts = split(definition, path)
     named = languages_named(definition, path) | {taken}
     tags = {word: definition.find_language(word) for part in parts for word in words(part.text)}
     return [

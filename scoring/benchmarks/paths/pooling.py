@@ -1,24 +1,29 @@
 """Notices files that share a track as seeds, though their paths speak of different things."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from itertools import combinations
+from collections.abc import Mapping
+from itertools import permutations
 
 from scoring.benchmarks.definition import Definition
 from scoring.benchmarks.paths.parts import Part, split
-from scoring.benchmarks.seeds import called_seed, without_run_details
+from scoring.benchmarks.seeds import called_seed, named_numbers, without_run_details
 from scoring.errors import listing
 
 _LIKE_A_SHARE = range(10, 101, 10)
+_LIKE_A_LANGUAGE = re.compile("[a-z]{2,3}", re.IGNORECASE)
 
 
 def pooling_doubts(definition: Definition, paths: Mapping[int, str]) -> list[str]:
-    """A warning for one track's paths, by seed, if two of them each say what the other does not."""
-    said = [_said(definition, path, seed) for seed, path in paths.items()]
-    differing = set.union(*said) - set.intersection(*said)
-    if not any(a - b and b - a for a, b in combinations(said, 2)):
-        differing = _in_place_of_a_language(definition, paths.values())
+    """A warning for one track's paths, by seed, if one of them says what another does not."""
+    said = {path: _said(definition, path, seed) for seed, path in paths.items()}
+    differing = {
+        word
+        for one, other in permutations(said, 2)
+        if not _has_lost_folders(other, beside=one)
+        for word in said[one] - said[other]
+    }
+    shares = {str(n) for n, x in paths.items() if n in _LIKE_A_SHARE and n not in called_seed(x)}
+    differing |= shares if len(shares) > 1 else set()
     if not differing:
         return []
     return [
@@ -28,33 +33,24 @@ def pooling_doubts(definition: Definition, paths: Mapping[int, str]) -> list[str
     ]
 
 
-def _in_place_of_a_language(definition: Definition, paths: Iterable[str]) -> set[str]:
-    """A folder such as `deu/` beside `swh/`, whose files only the form put in this track."""
-    folders: dict[tuple[str, ...], list[Part]] = defaultdict(list)
-    strangers = []
-    for path in paths:
-        parts = split(definition, path)
-        for depth, part in enumerate(parts[1:], 2):
-            parent = tuple(each.text for each in parts[depth:])
-            folders[parent].append(part)
-            if part.other_words and not any(each.languages_or_tag for each in parts):
-                strangers.append((parent, part))
-    return {
-        each.text
-        for parent, stranger in strangers
-        for sibling in folders[parent]
-        if sibling.lone_language
-        for each in (stranger, sibling)
-    }
+def _has_lost_folders(path: str, *, beside: str) -> bool:
+    """As a mended file has, that is sent apart from the others."""
+    own, other = path.split("/"), beside.split("/")
+    return len(own) < len(other) and own[0] != other[0]
 
 
 def _said(definition: Definition, path: str, seed: int) -> set[str]:
     """The words and numbers of a path, besides its cell."""
     parts = split(definition, path)
-    if len(parts) > 1 and not parts[-1].names_track:
+    top = parts[-1]
+    may_be_language = _LIKE_A_LANGUAGE.fullmatch(top.text) and not any(
+        part.languages_or_tag for part in parts
+    )
+    if len(parts) > 1 and not (top.names_track or may_be_language):
         parts.pop()  # A mended file often comes in a zip or folder of another name
-    texts = [without_run_details(part.text) for part in parts]
-    said = {word for text in texts for word in Part(definition, text).other_words}
-    said |= {number.lstrip("0") for text in texts for number in re.findall("[0-9]+", text)}
-    is_surely_a_seed = seed not in _LIKE_A_SHARE or seed in called_seed(path)
-    return said - {"", str(seed) * is_surely_a_seed}
+    said = set()
+    for part in parts:
+        named, rest = named_numbers(without_run_details(part.text))
+        said |= named | Part(definition, rest).other_words
+        said |= {number.lstrip("0") for number in re.findall("[0-9]+", rest)}
+    return said - {"", str(seed)}

@@ -211,12 +211,21 @@ def test_an_answer_can_be_corrected_until_it_is_scored(
     for answer in ("ranks", "order"):
         client.post(f"{address}answer/", {"as": answer, "cell": f"{ZERO_SHOT}/swh/1"})
         drain()
-    assert ("Correct an answer" in client.get(address).text) == is_check
+    assert ("Change how files are read" in client.get(address).text) == is_check
     again = builders.delivery({"swh_zs_mono.txt": from_zero(GOOD)})
     uploads.add_files(by=participant, submission=entry, delivery=again)
     drain()
     run = entry.runs.get()
     assert (run.read_as, run.status) == (read_as, "valid" if is_check else "scored")
+
+
+def test_a_check_shows_the_reading_that_it_found_and_takes_another(client, ranking, participant):
+    check = builders.submit(participant, ranking, {SWH: GOOD}, check_only=True)
+    address = f"/my/submissions/{check.pk}/"
+    assert "now ranks" in client.get(address).text
+    client.post(f"{address}answer/", {"as": "order", "cell": f"{ZERO_SHOT}/swh/1"})
+    drain()
+    assert "read as <b>order</b>" in client.get(address).text
 
 
 def test_a_correction_keeps_the_warnings_about_the_path_alone(client, ranking, participant):
