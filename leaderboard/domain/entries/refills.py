@@ -1,0 +1,86 @@
+"""What files that are sent later do to a submission's cells: repeat, replace or clash."""
+
+from leaderboard.domain.entries import readings
+from leaderboard.models import Run, Submission
+from scoring.benchmarks.paths import names_seed
+from scoring.benchmarks.seeds import DEFAULT_SEED
+
+
+def make_room(
+    submission: Submission, wanted: list[Run], seedless: list[Run]
+) -> tuple[list[Run], list[str]]:
+    """Clear the cells that may be refilled. Return the runs that have one, and why others don't."""
+    taken = {(run.track_id, run.seed): run for run in submission.runs.all()}
+    sent = {(run.track_id, run.seed) for run in wanted}
+    left_open = [
+        run for cell, run in taken.items() if cell not in sent and run.status not in Run.BINDING
+    ]
+    seeded = [run for run in wanted if not any(run is each for each in seedless)]
+    new, clashes = [], []
+    replaced = [run.pk for run in left_open if _has_got_its_seed(run, seeded)]
+    for run in wanted:
+        old = taken.get((run.track_id, run.seed))
+        # A mended file that is chosen alone has lost the folder which named its seed.
+        open_seeds = sorted(each.seed for each in left_open if each.track_id == run.track_id)
+        if (
+            open_seeds
+            and any(run is each for each in seedless)
+            and not (old and _repeats(run, old))
+        ):
+            clashes.append(
+                f"{run.path} names no seed, and may be meant for seed "
+                f"{' or '.join(map(str, open_seeds))} of {run.track} rather than {run.seed}. "
+                "Give its seed, or send the folder that names it."
+            )
+        elif old is None or old.status not in Run.BINDING:
+            if old and old.status == Run.Status.VALID and _repeats(run, old):
+                _inherit_reading(run, old)
+            run.expected_as = readings.expected(old, taken.values())
+            new.append(run)
+            replaced += [old.pk] if old else []
+        elif not _repeats(run, old):
+            clashes.append(
+                f"{run.path} has no free cell: {run} is {old.status} already, from {old.path}, and "
+                "never changes. Give the file another seed, or start a new submission."
+            )
+    Run.objects.filter(pk__in=replaced).delete()
+    return new, clashes
+
+
+def _has_got_its_seed(old: Run, seeded: list[Run]) -> bool:
+    """Whether it was rejected unread, as one of two files without seeds is, and now comes anew."""
+    is_unread = old.status == Run.Status.REJECTED and old.crc32 is None
+    if not is_unread or old.seed != DEFAULT_SEED:
+        return False
+    if names_seed(old.submission.benchmark.definition, old.path):
+        return False
+    arrivals = {
+        run.upload.checksum for run in seeded if run.track_id == old.track_id and run.upload
+    }
+    if old.submission.more_announced_at:  # It may be of this very upload, and not yet seen
+        return old.upload is not None and old.upload.checksum in arrivals
+    return bool(arrivals)
+
+
+def _repeats(run: Run, old: Run) -> bool:
+    """The same file again, as in a retry or a mended zip, unless it is to be read another way."""
+    readings = {run.read_as, old.read_as} - {""}
+    thresholds = {run.threshold, old.threshold} - {None}
+    return run.crc32 == old.crc32 and len(readings) < 2 and len(thresholds) < 2
+
+
+def _inherit_reading(run: Run, old: Run) -> None:
+    """A checked file keeps its answer when it comes again, under any path or in another zip."""
+    run.read_as = run.read_as or old.read_as
+    run.threshold = old.threshold if run.threshold is None else run.threshold
+
+
+def errors_that_stand(submission: Submission, wanted: list[Run]) -> list[str]:
+    """About files that were not taken. Loose files for rejected cells make up for no others."""
+    if submission.more_announced_at:
+        return list(submission.errors)
+    rejected = {(x.track_id, x.seed): x for x in submission.runs.filter(status=Run.Status.REJECTED)}
+    if any("/" in run.path or (run.track_id, run.seed) not in rejected for run in wanted):
+        return []
+    names = [x.path for x in wanted if not rejected[x.track_id, x.seed].path.endswith(x.path)]
+    return [error for error in submission.errors if not any(f"/{x} " in f"/{error}" for x in names)]
