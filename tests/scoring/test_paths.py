@@ -238,6 +238,8 @@ def test_seeds_that_may_be_other_systems_get_a_warning(paths, named):
         ["out/swh/seed1.txt", "mended/seed2.txt"],
         ["swh/pred_10.txt", "swh/pred_42.txt", "swh/pred_final_43.txt"],
         ["runs/naml/swh/seed1.txt", "swh/seed2.txt", "seed3.txt"],
+        ["results/exp1/swh/seed1.txt", "results/exp1/swh/seed2.txt"],
+        ["x/t2/swh/pred_1.txt", "x/t2/swh/pred_2.txt"],
         ["swh/07/prediction.txt", "swh/08/prediction.txt"],
     ],
 )

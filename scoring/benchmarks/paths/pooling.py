@@ -15,12 +15,12 @@ _LIKE_A_LANGUAGE = re.compile("[a-z]{2,3}", re.IGNORECASE)
 
 def pooling_doubts(definition: Definition, paths: Mapping[int, str]) -> list[str]:
     """A warning for one track's paths, by seed, if one of them says what another does not."""
-    said = {path: _said(definition, path, seed) for seed, path in paths.items()}
+    said = {seed: _said(definition, path) for seed, path in paths.items()}
     differing = {
         word
         for one, other in permutations(said, 2)
-        if not _has_lost_folders(other, beside=one)
-        for word in said[one] - said[other]
+        if not _has_lost_folders(paths[other], beside=paths[one])
+        for word in said[one] - said[other] - {str(one)}
     }
     shares = {str(n) for n, x in paths.items() if n in _LIKE_A_SHARE and n not in called_seed(x)}
     differing |= shares if len(shares) > 1 else set()
@@ -39,8 +39,8 @@ def _has_lost_folders(path: str, *, beside: str) -> bool:
     return len(own) < len(other) and own[0] != other[0]
 
 
-def _said(definition: Definition, path: str, seed: int) -> set[str]:
-    """The words and numbers of a path, besides its cell."""
+def _said(definition: Definition, path: str) -> set[str]:
+    """The words and numbers of a path, besides its track and what it calls a seed."""
     parts = split(definition, path)
     top = parts[-1]
     may_be_language = _LIKE_A_LANGUAGE.fullmatch(top.text) and not any(
@@ -53,4 +53,4 @@ def _said(definition: Definition, path: str, seed: int) -> set[str]:
         named, rest = named_numbers(without_run_details(part.text))
         said |= named | Part(definition, rest).other_words
         said |= {number.lstrip("0") for number in re.findall("[0-9]+", rest)}
-    return said - {"", str(seed)}
+    return said - {""}
