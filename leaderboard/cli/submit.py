@@ -11,7 +11,7 @@ import click
 
 from leaderboard.cli.client import results, sequels
 from leaderboard.cli.client.api import Api
-from leaderboard.cli.client.files import LocalFile, gather
+from leaderboard.cli.client.files import LocalFile, gather, under_earlier_path
 from leaderboard.cli.client.namesakes import given_reading
 from leaderboard.cli.client.readings import Reach, Reading
 from leaderboard.cli.client.sending import Sender
@@ -101,6 +101,9 @@ def command(
     api, found = Api(url, token), gather(paths)
     files = [file for file in found if not file.fault]
     sender = Sender(api, fields | {"request_key": _request_key(fields, files)})
+    if add_to:
+        sent = [each["path"] for each in api.call("GET", f"submissions/{add_to}/")["files"]]
+        files = [under_earlier_path(file, sent) for file in files]
     if earlier := add_to or sequels.continued(sender, files):
         sender = _add_to(api, str(earlier), fields, files, wait=not no_wait)
     else:

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
@@ -53,6 +53,13 @@ def with_more_folders(file: LocalFile) -> LocalFile:
     parts = _whole(file.source or Path()).parts[1:]
     kept = parts[-(file.path.count("/") + 1 + PARENTS_TRIED) :]
     return replace(file, path=_legible("/".join(kept)))
+
+
+def under_earlier_path(file: LocalFile, earlier: Iterable[str]) -> LocalFile:
+    """A file that is given alone gets back the folders that it was first sent with."""
+    whole = _legible(_whole(file.source or Path()).as_posix())
+    fitting = [path for path in earlier if whole.endswith(f"/{path}")]
+    return replace(file, path=max([file.path, *fitting], key=len))
 
 
 def _above_seed(shared: Path) -> Path:

@@ -148,3 +148,12 @@ def test_a_zip_beside_its_file_is_one_run_and_can_be_answered(site, submit, tmp_
     done = submit(*command, "--as", "ranks")
     assert (done.exit_code, "1 scored: " in done.stdout) == (0, True)
     assert "another submission" not in done.stderr
+
+
+def test_a_file_deep_in_its_folder_can_be_answered_alone(site, submit, tmp_path):
+    path = "zs_mono/fi/2024-05-01/eval/out/seed43/out.txt"
+    common = ["--json", "--token", site.add_user("deep")[1]]
+    folder = write(tmp_path, {path: entries.from_zero(GOOD)})
+    asked = json.loads(submit(folder, "--name", "Deep", *common).stdout)
+    done = submit(folder / path, "--add-to", asked["id"], "--as", "ranks", *common)
+    assert (done.exit_code, json.loads(done.stdout)["counts"]) == (0, {"scored": 1})
