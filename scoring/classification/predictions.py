@@ -201,6 +201,11 @@ def _read_pipeline(
 
 def _fault(classes: Classes) -> Callable[[Cell], str]:
     def fault(cell: Cell) -> str:
+        if text_of(cell).endswith("%"):
+            return (
+                f"“{shown(text_of(cell))}” is not a label. Write a probability as a number from 0 "
+                "to 1, and declare a threshold."
+            )
         if parse_number(cell) is None and text_of(cell) not in ("", "..."):
             return f"“{shown(text_of(cell))}” is not a label. Use {classes.spellings}."
         return number_fault(cell)

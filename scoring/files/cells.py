@@ -100,4 +100,7 @@ def number_fault(cell: Cell) -> str:
         return f"the list “{shown(text, 30)}” is not closed. Perhaps the file was cut off."
     if parse_number(cell) is None:
         return f"“{shown(text)}” is not a number. Correct it, or remove the row if it is no item."
-    return f"“{shown(text)}” is not a finite number. NaN and infinity cannot be scored."
+    return (
+        f"“{shown(text)}” is not a finite number. Write a real score in its place, or cut it off "
+        "if it is padding."
+    )

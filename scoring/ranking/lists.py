@@ -51,7 +51,7 @@ def align_lists(gold: Labels, lists: Lists) -> Array:
         lambda row: (
             f"{counted(lists.lengths[row], 'value')} for "
             f"{counted(impressions.lengths[targets[row]], 'candidate')}. "
-            "Give exactly one for each candidate."
+            "Give exactly one for each candidate, and no padding."
         ),
     )
     sources = choose(gold, rows, targets, _rows_differ(lists, offsets))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from scoring.arrays import Floats
+from scoring.errors import Refusal
 from scoring.files import columns, reader
 from scoring.files.cells import Cell, number_fault, parse_number
 from scoring.files.source import Source
@@ -47,6 +48,11 @@ def read_table(gold: Gold, table: Table, options: Options) -> Predictions:
 def _other_columns(gold: Gold, table: Table) -> list[int]:
     """A `label` column counts only where no other could be meant, since it may be the truth."""
     found = value_columns(table, gold.labels.ids, is_score)
+    if len(found) == gold.items > 2:
+        raise Refusal(
+            f"{table.origin.name} has {gold.items:,} values a row, as a matrix of all against all "
+            "has. Save its diagonal: one score for each pair."
+        )
     scored = table.matching(lambda name: "score" in name or "sim" in name)
     labelled = table.matching(LABEL)
     if any(i in scored for i in found):
