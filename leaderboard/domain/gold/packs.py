@@ -32,6 +32,7 @@ class Offer:
     version: int | None
     tracks: list[Track]
     serves_all: bool
+    command: str  # Empty for a download of held-out items: the command would write their labels
 
 
 def pack_of(test_set: TestSet) -> Pack | None:
@@ -89,7 +90,9 @@ def offers(benchmark: Benchmark) -> list[Offer]:
     for test_set in benchmark.test_sets.filter(pk__in={track.test_set_id for track in tracks}):
         if pack := pack_of(test_set):
             served = [track for track in tracks if track.test_set_id == test_set.pk]
-            found.append(Offer(pack, test_set.version, served, len(served) == len(tracks)))
+            is_secret = pack.stored_name and test_set.labels == TestSet.Labels.HELD_OUT
+            command = "" if is_secret else pack.command
+            found.append(Offer(pack, test_set.version, served, len(served) == len(tracks), command))
     return found
 
 

@@ -119,7 +119,8 @@ def _lost_gold(benchmark: Benchmark, new: Definition) -> str:
         scope = benchmark.definition.scope_of(lost) or "every language and setting loses some"
         return (
             f"This removes {counted(len(lost), 'track')} with live gold: {scope}. "
-            "A track that returns needs its gold imported again."
+            "A track that returns needs its gold imported again. See too that the summary, the "
+            "description and the rules still hold."
         )
     return ""
 

@@ -191,6 +191,14 @@ def test_no_page_offers_to_rebuild_held_out_labels(client, organiser, prepared, 
     assert ("it rebuilds them" in console.text) == (labels == "held-out")
 
 
+@pytest.mark.parametrize("labels", ["public", "held-out"])
+def test_a_download_of_held_out_items_comes_without_the_command(client, db, prepared, labels):
+    benchmark = builders.load_gold(SLUG, prepared.gold.read_bytes(), labels=labels)
+    attach(benchmark.test_sets.get(), zipped(prepared.files))
+    for page in (PAGE, benchmark.get_absolute_url(), f"/api/v1/packs/{SLUG}/"):
+        assert ("pairs.csv" in client.get(page).text) == (labels == "public")
+
+
 def test_only_organisers_change_a_pack(client, participant, pack, prepared):
     client.force_login(participant)
     console = reverse("console-pack", args=[pack.test_set_id])
