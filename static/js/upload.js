@@ -89,13 +89,17 @@ const unfinished = (() => {
 })();
 
 function requestKey(fields) {
-  const upload = JSON.stringify([
-    ["benchmark", "team", "name", "check_only"].map((name) => fields.get(name)),
-    chosen.map(({ path }) => path).sort(),
-  ]);
-  const [earlier, earlierKey] = JSON.parse(unfinished[UNFINISHED] ?? "[]");
-  const key = earlier === upload ? earlierKey : hex(crypto.getRandomValues(new Uint8Array(16)));
-  unfinished[UNFINISHED] = JSON.stringify([upload, key]);
+  const listed = (describe) => JSON.stringify(chosen.map(describe).sort());
+  const upload = {
+    place: ["benchmark", "team", "check_only"].map((name) => fields.get(name)) + listed(({ path }) => path),
+    name: fields.get("name"),
+    versions: listed(({ file }) => [file.size, file.lastModified]),
+  };
+  const earlier = JSON.parse(unfinished[UNFINISHED] ?? "{}");
+  // The files may be mended, or the name corrected. If both have changed, it is another system.
+  const goesOn = earlier.place === upload.place && (earlier.name === upload.name || earlier.versions === upload.versions);
+  const key = goesOn ? earlier.key : hex(crypto.getRandomValues(new Uint8Array(16)));
+  unfinished[UNFINISHED] = JSON.stringify({ ...upload, key });
   return key;
 }
 

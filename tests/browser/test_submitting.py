@@ -86,7 +86,7 @@ def test_a_dropped_upload_of_a_grid_with_a_broken_file_ends_complete_and_ranked(
     folder = write(tmp_path / "entry", files | {SWH: CUT_SHORT, "train.log": b"loss"})
     sign_up(page, url, "whole")
     page.set_input_files("#id_folder", folder)
-    page.get_by_label("Name", exact=True).fill("Whole entry")
+    page.get_by_label("Name", exact=True).fill("Whole entyr")
     requests = []
 
     def drop_after_two(route):
@@ -106,6 +106,7 @@ def test_a_dropped_upload_of_a_grid_with_a_broken_file_ends_complete_and_ranked(
     press(page, "Submit")
     expect_status(page, "partly scored")
     assert len(resent) == 4  # 75 of 168 files had arrived, and a request takes 25
+    expect(page.get_by_role("heading", level=1)).to_have_text("Whole entry")
     expect(page.locator("[data-summary]")).to_contain_text("167 scored, 1 rejected")
     expect(page.locator("#passed-over")).to_contain_text("entry/train.log was passed over")
     assert serious_violations(page) == []
