@@ -54,7 +54,10 @@ def _refuse_if_mistaken(gold: Labels, table: Table) -> None:
     name, firsts = table.origin.name, table.sampled(0)
     texts = [" ".join(map(text_of, row[:6])) for row in table.sample[:20]]
     if table.header is None and columns.mostly(re.compile(r"U\d+ \d+/\d+/\d+ ").search, texts):
-        raise Refusal(f"{name} is a behaviors file, the model's input. Send its predictions.")
+        raise Refusal(
+            f"{name} is laid out as a behaviors file, the model's input. Write a line for each "
+            "impression, with only its id and its candidates' ranks or scores: 17 [3,1,2]"
+        )
     only_user = table.matching(names.USER) and not table.matching(names.IMPRESSION | columns.ID)
     are_users = columns.mostly(re.compile(r"U\d+").fullmatch, list(map(text_of, firsts)))
     if are_users and not table.matching(names.IMPRESSION) and table.width < 4:

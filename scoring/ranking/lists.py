@@ -51,7 +51,12 @@ def align_lists(gold: Labels, lists: Lists) -> Array:
         lambda row: (
             f"{counted(lists.lengths[row], 'value')} for "
             f"{counted(impressions.lengths[targets[row]], 'candidate')}. "
-            "Give exactly one for each candidate, and no padding."
+            "Give exactly one for each candidate, "
+            + (
+                "and no padding."
+                if lists.lengths[row] > impressions.lengths[targets[row]]
+                else "not only for the best few."
+            )
         ),
     )
     sources = choose(gold, rows, targets, _rows_differ(lists, offsets))

@@ -1,9 +1,11 @@
 """Ranks, scores or an order? It is decided for the whole file: a wrong guess inverts the result."""
 
+import re
+
 import numpy as np
 
 from scoring.arrays import Array, distinct, owners
-from scoring.errors import Refusal, counted
+from scoring.errors import Refusal, counted, shown
 from scoring.files.matching import Rows
 from scoring.kinds import Predictions, ReadAs
 from scoring.ranking.impressions import Impressions
@@ -27,6 +29,7 @@ def interpret(
     if meaning is None:
         meaning, doubt = evident_meaning(values, impressions)
         if meaning is None:
+            _refuse_if_news_numbers(values, impressions, rows)
             raise Refusal(
                 f"{rows.at(rows.sources[doubt[0]])}: {doubt[1]} {_QUESTION}", question="as"
             )
@@ -82,6 +85,21 @@ def evident_meaning(
     else:
         why = f"{found}, so they are not ranks of {counted(lengths[row], 'candidate')}."
     return None, (int(rows[row]), why)
+
+
+def _refuse_if_news_numbers(values: Array, impressions: Impressions, rows: Rows) -> None:
+    """No answer to the question would be right for `4530` in place of `N4530`."""
+    if impressions.news is None:
+        return
+    row = int(np.argmax(impressions.lengths))
+    own = slice(*impressions.offsets[row : row + 2])
+    news = [impressions.articles.text(index) for index in impressions.news[own]]
+    numbers = sorted(float(re.sub(r"\D", "", each) or "nan") for each in news)
+    if numbers == sorted(values[own].tolist()) and numbers[-1] > len(numbers):
+        raise Refusal(
+            f"{rows.at(rows.sources[row])}: these are the numbers of its news ids. Write ids in "
+            f"full, as in {shown(news[0])}, best first."
+        )
 
 
 def _contradiction(values: Array, impressions: Impressions, said: ReadAs) -> list[str]:

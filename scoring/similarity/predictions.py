@@ -50,8 +50,8 @@ def _other_columns(gold: Gold, table: Table) -> list[int]:
     found = value_columns(table, gold.labels.ids, is_score)
     if len(found) == gold.items > 2:
         raise Refusal(
-            f"{table.origin.name} has {gold.items:,} values a row, as a matrix of all against all "
-            "has. Save its diagonal: one score for each pair."
+            f"{table.origin.name} has {gold.items:,} values a row. Give each pair a row of its "
+            "own: transpose the table or, of a matrix of all against all, save its diagonal."
         )
     scored = table.matching(lambda name: "score" in name or "sim" in name)
     labelled = table.matching(LABEL)

@@ -219,6 +219,7 @@ def pooled(*paths):
         (["p/swh/seed1.txt", "p/swh/old/seed2.txt"], "in “old”."),
         (["lr1e-5_seed1.txt", "lr3e-5_seed3.txt"], "in “lr1e-5”, “lr3e-5”."),
         (["swh/gpt-3.txt", "swh/gpt-4.txt"], "in “gpt-3”, “gpt-4”."),
+        (["swh/xlmr_768.csv", "swh/xlmr_1024.csv"], "“768”"),
         (["swh/gpt-4.txt", "swh/llama-3.txt"], "“llama-3”"),
     ],
 )

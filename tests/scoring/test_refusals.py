@@ -105,11 +105,16 @@ RANKING = {
         lines("{},{},{}", *SORTED_LONG, header="impression_id,candidate,score"),
         "ids in full, as in N1.*candidate_index",
     ),
+    "bare numbers for a ranking of news": (
+        json_lines(records(ranking=[[int(x[1:]) for x in own] for own in BEST_FIRST])),
+        "numbers of its news ids. Write ids in full, as in N1",
+    ),
+    "padded": (mind(changed(SCORES, 2, [*SCORES[2], 0])), "line 3.*15 values.*no padding"),
     "two seeds in one file": (mind(SCORES) + mind(FALLING), "send a file for each"),
     "another impression's news": (mind(changed(BEST_FIRST, 1, BEST_FIRST[4][:2])), "not a cand"),
     "only the top news": (
         lines("{} {}", IMPRESSIONS, listed([x[:2] for x in BEST_FIRST], " ")),
-        "2 values",
+        "2 values.*not only for the best few",
     ),
     "only the top news, beside the candidates": (
         json_lines(records(candidates=NEWS, top=[x[:2] for x in BEST_FIRST])),

@@ -9,7 +9,7 @@ from scoring.benchmarks.paths.parts import Part, split
 from scoring.benchmarks.seeds import called_seed, named_numbers, without_run_details
 from scoring.errors import listing
 
-_LIKE_A_SHARE = range(10, 101, 10)
+_LIKE_A_SHARE_OR_SIZE = {*range(10, 101, 10), 128, 256, 384, 512, 768, 1024, 2048, 4096}
 _LIKE_A_LANGUAGE = re.compile("[a-z]{2,3}", re.IGNORECASE)
 
 
@@ -22,8 +22,8 @@ def pooling_doubts(definition: Definition, paths: Mapping[int, str]) -> list[str
         if not _has_lost_folders(paths[other], beside=paths[one])
         for word in said[one] - said[other] - {str(one)}
     }
-    shares = {str(n) for n, x in paths.items() if n in _LIKE_A_SHARE and n not in called_seed(x)}
-    differing |= shares if len(shares) > 1 else set()
+    unsure = {str(n) for n in _LIKE_A_SHARE_OR_SIZE & {*paths} if n not in called_seed(paths[n])}
+    differing |= unsure if len(unsure) > 1 else set()
     if not differing:
         return []
     return [
