@@ -36,16 +36,17 @@ class Offer:
 
 
 def pack_of(test_set: TestSet) -> Pack | None:
-    """Its own pack, or that of an earlier test set with the same items in the same order."""
+    """Its own pack, or that of a test set with the same items in the same order, earlier first."""
     fitting = Q(test_set=test_set)
     if test_set.ids_checksum:
         fitting |= Q(
-            test_set__lt=test_set.pk,
+            Q(test_set__lt=test_set.pk) | Q(test_set__version__isnull=False),
             test_set__ids_checksum=test_set.ids_checksum,
             test_set__tracks__in=test_set.tracks.all(),
         )
     found = Pack.objects.filter(fitting).select_related("test_set").order_by("-test_set_id", "-pk")
-    latest = next((each for each in found if not orders.changes(test_set, each.test_set)), None)
+    nearest = sorted(found, key=lambda each: each.test_set_id > test_set.pk)
+    latest = next((each for each in nearest if not orders.changes(test_set, each.test_set)), None)
     # A removal stands: it does not bring an older pack back.
     return latest if latest and not latest.removed_at else None
 
@@ -53,7 +54,9 @@ def pack_of(test_set: TestSet) -> Pack | None:
 def loss_warning(test_set: TestSet) -> str:
     """Says that a test set lacks the pack which its tracks had before; empty if it does not."""
     earlier = Pack.objects.filter(
-        test_set__lt=test_set.pk, test_set__tracks__in=test_set.tracks.all(), removed_at=None
+        Q(test_set__lt=test_set.pk) | Q(test_set__in=test_set.tracks.values("test_set")),
+        test_set__tracks__in=test_set.tracks.all(),
+        removed_at=None,
     ).last()
     if earlier is None or pack_of(test_set) or test_set.packs.exists():
         return ""

@@ -199,6 +199,15 @@ def test_a_download_of_held_out_items_comes_without_the_command(client, db, prep
         assert ("pairs.csv" in client.get(page).text) == (labels == "public")
 
 
+@pytest.mark.parametrize("is_shorter", [False, True])
+def test_the_way_back_keeps_a_corrections_pack_or_warns(db, prepared, is_shorter):
+    gold = prepared.gold.read_bytes()
+    first = make_live(b"\n".join(gold.splitlines()[:-1]) if is_shorter else gold + b"\n")
+    pack = attach(make_live(gold), zipped(prepared.files))
+    assert packs.pack_of(first) == (None if is_shorter else pack)
+    assert ("has other items" in packs.loss_warning(first)) == is_shorter
+
+
 def test_only_organisers_change_a_pack(client, participant, pack, prepared):
     client.force_login(participant)
     console = reverse("console-pack", args=[pack.test_set_id])
