@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -8,10 +10,16 @@ from leaderboard.domain.people import roles
 from leaderboard.models import Team, User
 
 
+class OrganisedFilter(admin.RelatedFieldListFilter):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.title = "benchmark organised"
+
+
 @admin.register(User, site=owners_site)
 class UserAdmin(ReadOnly):
     list_display = ["username", "email", "date_joined", "state", "role"]
-    list_filter = ["awaiting_approval", "is_active", "organised"]
+    list_filter = ["awaiting_approval", "is_active", ("organised", OrganisedFilter)]
     search_fields = ["username", "email"]
     ordering = ["-awaiting_approval", "-date_joined"]
     also_shown = ["last_login", "two_factor", "organises"]

@@ -123,6 +123,8 @@ def test_only_the_owner_lifts_the_owners_suspension(similarity, participant, org
     roles.suspend(by=owner, user=participant, reason="Second", benchmark=similarity)
     with pytest.raises(PermissionDenied):
         roles.reinstate(by=organiser, user=participant, benchmark=similarity)
+    team = reverse("console-team", args=[PAIRS, participant.teams.get().pk])
+    assert "Ask the site's owner to lift it" in logged_in(organiser).get(team).text
     roles.reinstate(by=owner, user=participant)
     participant.refresh_from_db()
     assert participant.is_active
