@@ -184,7 +184,8 @@ def _by_id(gold: Labels, rows: Rows, ids: Ids) -> Array:
     rows.blame(
         unknown,
         lambda row: (
-            "unknown id. Use the test set's ids exactly as they are written."
+            "unknown id. Use the test set's ids exactly as they are written, or remove the row "
+            "if it is no item."
             if ids.text(row)
             else EMPTY_ID
         ),

@@ -24,6 +24,10 @@ _SIGNS = (
         rb"\x80[\x02-\x05]|\([dl]p\d+\n|[\]}]q[\x00\x01]|c(numpy|copy_reg)[\w.]*\n",
         f"a pickle, which is never loaded because it can run code. {_RESAVE}",
     ),
+    (
+        rb"(#[^\n]*\n|\s)*+slug *= *[\"']",
+        "a benchmark's definition. Choose the file of labels or predictions.",
+    ),
     (rb"PAR1", f"a Parquet file. {_RESAVE}"),
     (rb"ARROW1|\xff\xff\xff\xff", f"an Arrow file. {_RESAVE}"),
     (rb"\x89HDF", f"an HDF5 file. {_RESAVE}"),

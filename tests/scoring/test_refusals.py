@@ -70,6 +70,7 @@ ANY = {
     "pickle in npy": (npy(np.array(RANKS, object), allow_pickle=True), "pickle"),
     "torch.save": (zipped({"x/data.pkl": "", "x/version": "3"}), "pickle"),
     "tar": (gzipped(tarfile.TarInfo("a").tobuf()), "tar"),
+    "a definition": ('# Ours\n\nslug = "ours"\nlabel = "A"\n', "a benchmark's definition"),
     "binary": (bytes(range(256)), "binary"),
     "news": (NEWS_FILE, "news file"),
     "translated news": (
@@ -85,6 +86,7 @@ RANKING = {
     "cut mid-row": (mind(RANKS)[:-6], "line 12 .id 112.*not closed"),
     "cut, no separator": (mind(RANKS).replace(" ", "")[:-6], "line 12 .id 112.*not closed"),
     "unknown": (mind(RANKS, changed(IMPRESSIONS, 3, 999)), "line 4 .id 999.: unknown.*104 is miss"),
+    "a line of the log": (mind(RANKS) + "Done\n", "id Done.*remove the row"),
     "another split": (mind(RANKS, range(500, 512)), "another split"),
     "conflict": (mind(RANKS) + mind([RANKS[0][::-1]], [101]), "line 13 .id 101.*line 1\\b"),
     "short": (mind(changed(RANKS, 2, RANKS[2][1:])), "line 3 .id 103.: 13 values for 14"),
