@@ -66,7 +66,11 @@ def _id_in(_: click.Context, __: click.Parameter, text: str | None) -> UUID | No
 @click.option("--as", type=click.Choice(get_args(ReadAs)), help="What the files hold.")
 @click.option("--threshold", type=float, help="From which probability an item is positive.")
 @click.option("--team", help="Which of your teams enters, if you have several.")
-@click.option("--visibility", type=click.Choice(["public", "anonymous", "private"]))
+@click.option(
+    "--visibility",
+    type=click.Choice(["public", "anonymous", "private"]),
+    help="A new submission is public without it.",
+)
 @click.option("--description")
 @click.option("--paper", "paper_url", metavar="URL")
 @click.option("--code", "code_url", metavar="URL")

@@ -305,6 +305,15 @@ def test_no_edit_or_entered_check_makes_such_a_twin(client, ranking, participant
     assert Submission.objects.entries().filter(name="Twin").count() == 1
 
 
+def test_a_check_says_who_would_see_it_and_changes_no_default(client, ranking, participant):
+    builders.submit(participant, ranking, {SWH: GOOD}, details={"visibility": "anonymous"})
+    check = builders.submit(participant, ranking, {SWH: GOOD}, name="Next", check_only=True)
+    client.force_login(participant)
+    assert client.get("/submit/xmind/").context["form"]["visibility"].value() == "anonymous"
+    page = client.get(f"/my/submissions/{check.pk}/").text
+    assert "<b>public</b>, under the name of <bdi>participant</bdi>" in page
+
+
 def test_nor_does_another_benchmark(client, ranking, similarity, participant):
     files = {"swh_zs_mono.txt": GOOD}
     builders.submit(participant, ranking, files, name="Veiled", details={"visibility": "anonymous"})
