@@ -13,10 +13,16 @@ def review(score: Score) -> None:
     ).exclude(run__submission__team=submission.team_id)
     twin = twins.select_related("run__submission__team").first()
     if twin and not _is_the_sample(score):
-        other = twin.run.submission
-        for flagged, run, copy in ((submission, score.run, other), (other, twin.run, submission)):
-            detail = f"Its run {run} has the same predictions as {copy}, by {copy.team}."
-            _flag(flagged, Flag.Kind.IDENTICAL, detail)
+        earlier, later = sorted([score.run, twin.run], key=lambda run: run.pk)
+        for run, other, when in (
+            (earlier, later.submission, "later"),
+            (later, earlier.submission, "earlier"),
+        ):
+            detail = (
+                f"Its run {run} has the same predictions as {other}, by {other.team}, whose file "
+                f"arrived {when}. Only the first such run is named."
+            )
+            _flag(run.submission, Flag.Kind.IDENTICAL, detail)
 
 
 def too_good_now(submission: Submission) -> list[Run]:

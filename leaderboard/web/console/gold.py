@@ -20,6 +20,7 @@ from scoring.errors import Refusal
 @for_organisers_of(Benchmark)
 def index(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
     listed = benchmark.test_sets.order_by("-pk")
+    without_gold = benchmark.tracks.filter(test_set=None).values_list("setting", "language")
     return show(
         request,
         "test_sets",
@@ -27,7 +28,8 @@ def index(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
         test_sets=[(each, test_sets.stage_of(each), preview.coverage(each)) for each in listed],
         live_counts=dict(benchmark.tracks.values_list("test_set").annotate(Count("pk")).order_by()),
         lost=list(filter(lost_files.is_lost, test_sets.live(benchmark).order_by("version"))),
-        without_gold=benchmark.tracks.filter(test_set=None),
+        without_gold=without_gold,
+        scope_without_gold=benchmark.definition.scope_of(without_gold),
     )
 
 

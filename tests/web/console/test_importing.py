@@ -141,6 +141,8 @@ def test_a_language_without_a_private_share_is_told_what_it_loses(console):
     page = preview(console, "xmind", RANKING.gold(), private_share=0)
     assert "If the two have items in common" in page
     assert "its tracks have no final ranking" in page
+    index = console.get(reverse("console-benchmark", args=["xmind"]))
+    assert "take no uploads: <bdi>Swahili, Somali, " in index.text
     competition = console.get(reverse("console-competition", args=["xmind"]))
     assert "tracks have no gold with a private share: <bdi>Swahili, " in competition.text
 

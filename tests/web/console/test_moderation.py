@@ -147,6 +147,7 @@ def test_the_same_predictions_are_flagged_across_teams_however_saved(
     submit(rival, similarity, {"x.csv": b"\r\n".join([header, *reversed(lines)])}, name="Copy")
     flagged = Flag.objects.filter(kind="identical").values_list("submission__team__name", flat=True)
     assert set(flagged) == {"participant", "rival"}
+    assert "whose file arrived earlier" in Flag.objects.get(submission__name="Copy").detail
 
 
 def test_teams_that_try_the_sample_file_are_not_flagged(client, similarity, participant, rival):
