@@ -37,6 +37,7 @@ class MetricSerializer(serializers.Serializer[Any]):
     title = serializers.CharField()
     higher_is_better = serializers.BooleanField()
     variant = serializers.BooleanField(help_text="Another way to compute a main metric.")
+    per_item_of = serializers.CharField(allow_null=True, help_text="The one that it divides by n.")
 
 
 class DeclarationSerializer(serializers.Serializer[Any]):

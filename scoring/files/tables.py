@@ -149,6 +149,8 @@ class Table:
             )
             if set(columns) & set(self.matching({"prediction", "label"})):
                 advice = "give the others names that do not sound like it"
+            if self.header is None and len(columns) > 2:
+                advice = "if the rows are batches, write one value a line"
             raise Refusal(
                 f"{self.origin.name} has several columns that are equally likely to be the one to "
                 f"read: {self.titles(columns)}. Keep one, or {advice}."

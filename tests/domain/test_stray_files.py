@@ -1,5 +1,7 @@
 """What is saved beside predictions does not pass for another seed."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -140,3 +142,9 @@ def test_a_language_that_is_chosen_for_one_file_warns_of_doubtful_paths_alone(ra
     entry = submit(participant, ranking, files, fields={"language": "som"})
     warned = {run.track.language: bool(run.warnings) for run in entry.runs.all()}
     assert warned == {"swh": False, "som": False, "fin": True}
+
+
+@pytest.mark.parametrize(("folder", "sent"), [("runs/seed_42", "seed_42/p.txt"), ("runs", "p.txt")])
+def test_the_current_folder_counts_if_it_names_a_seed(tmp_path, monkeypatch, folder, sent):
+    monkeypatch.chdir(write(tmp_path / folder, {"p.txt": GOOD}))
+    assert [file.path for file in gather([Path("p.txt")])] == [sent]

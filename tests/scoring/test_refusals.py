@@ -156,6 +156,7 @@ LABELS = {
         "007.*conflict",
     ),
     "per cent signs": (table(["76.5%"] * 30), "line 2.*probability as a number from 0 to 1"),
+    "batches": (lines("tensor({})", [SAID[:10], SAID[10:20], SAID[20:]]), "one value a line"),
     "a total": (table(SAID) + "Total,12\n", "line 32 .id Total"),
     "logits": (json.dumps([[-2.5, 1.5]] * 30), "softmax"),
 }

@@ -33,12 +33,16 @@ class LocalFile:
 
 
 def gather(arguments: Sequence[Path]) -> list[LocalFile]:
-    """A relative path is sent as typed. An absolute one loses the folders that all share."""
+    """A relative path is sent as typed, and an absolute one loses the folders that all share.
+
+    Either keeps a folder above it that names a seed.
+    """
     absolute = [_whole(each).parent for each in arguments if not _is_plain(each)]
     shared = _above_seed(Path(os.path.commonpath(absolute))) if absolute else Path()
     files: dict[Path, LocalFile] = {}
     for argument in arguments:
-        label = argument if _is_plain(argument) else _whole(argument).relative_to(shared)
+        start = _above_seed(Path.cwd()) if _is_plain(argument) else shared
+        label = _whole(argument).relative_to(start)
         for source in _files_in(argument):
             path = (label / source.relative_to(argument)).as_posix()
             files.setdefault(_whole(source), _read(source, _legible(path)))

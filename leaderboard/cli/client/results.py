@@ -156,5 +156,4 @@ def _value(run: Json, metric: Json) -> str:
     value = run["metrics"].get(metric["key"])
     if value is None:
         return "–" if run["metrics"] else str(run["status"])
-    # Only a per-item metric has more than the four decimals that the site publishes.
-    return f"{value:.4f}" if value == round(value, 4) else f"{value:.3e}"
+    return f"{value:.3e}" if metric["per_item_of"] else f"{value:.4f}"

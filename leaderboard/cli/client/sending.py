@@ -48,6 +48,8 @@ class Sender:
             self._send_all(batches)
         except ApiRefusal as refusal:
             self.errors += refusal.problems
+        except KeyboardInterrupt:
+            raise Refusal("Interrupted. The same command goes on where this one stopped.") from None
         if self.submission is None:
             raise Refusal(*dict.fromkeys(self.errors))
         self.api.call("POST", f"submissions/{self.submission}/finish/")

@@ -17,7 +17,8 @@ def continued(sender: Sender, files: list[LocalFile]) -> str | None:
     crcs = sender.crcs_by_cell(files)
     entries = [each for each in earlier if not (each["check_only"] or fields["check_only"])]
     for entry in entries:
-        if _asks_for(entry, fields) and {x["cell"]: x["crc32"] for x in entry["runs"]} == crcs:
+        asks = any(run["question"] in fields for run in entry["runs"])
+        if asks and {run["cell"]: run["crc32"] for run in entry["runs"]} == crcs:
             return str(entry["id"])
     scored = {x["crc32"] for each in entries for x in each["runs"] if x["status"] not in UNSCORED}
     checks = [each for each in earlier if each["check_only"]]
@@ -41,12 +42,6 @@ def continued(sender: Sender, files: list[LocalFile]) -> str | None:
 
 def _is_ours(earlier: Json, fields: Json) -> bool:
     return "team" not in fields or bool(fields["team"].casefold() == earlier["team"].casefold())
-
-
-def _asks_for(entry: Json, fields: Json) -> bool:
-    """Whether the command gives its first answer."""
-    runs = entry["runs"]
-    return all(reads_alike(run, {}) for run in runs) and any(x["question"] in fields for x in runs)
 
 
 def _has_no_other_files(check: Json, crcs: dict[str, int | None]) -> bool:

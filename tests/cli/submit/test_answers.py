@@ -157,3 +157,14 @@ def test_a_file_deep_in_its_folder_can_be_answered_alone(site, submit, tmp_path)
     asked = json.loads(submit(folder, "--name", "Deep", *common).stdout)
     done = submit(folder / path, "--add-to", asked["id"], "--as", "ranks", *common)
     assert (done.exit_code, json.loads(done.stdout)["counts"]) == (0, {"scored": 1})
+
+
+def test_a_refused_answer_is_corrected_by_the_same_command(site, submit, tmp_path):
+    counts = re.sub(rb"(?<=[\[,])(\d+)", rb"-\1", GOOD)
+    command = [write(tmp_path, {SWH: counts, FIN: GOOD}), "--name", "Twice", "--json"]
+    command += ["--token", site.add_user("corrects")[1]]
+    tries = [
+        json.loads(submit(*command, *x).stdout) for x in ([], ["--as", "order"], ["--as", "scores"])
+    ]
+    assert len({each["id"] for each in tries}) == 1
+    assert [each["counts"].get("scored") for each in tries] == [1, 1, 2]
