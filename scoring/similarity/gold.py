@@ -50,7 +50,7 @@ def flaws(gold: Gold) -> Iterator[str]:
     if outside := int(np.count_nonzero((scores < low) | (scores > high))):
         yield (
             f"The test set has {counted(outside, 'score')} outside the declared range, {low:g} to "
-            f"{high:g}. Import it again with its lowest and highest possible score (on the "
+            f"{high:g}. Import it with its lowest and highest possible score (on the "
             "command line, --range LOW HIGH), so that participants know the scale."
         )
     if follows_position(scores):

@@ -37,7 +37,10 @@ def index(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
 def import_gold(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
     by_id = {str(each.pk): each for each in benchmark.test_sets.all()}
     corrected = by_id.get(request.GET.get("corrects", ""))
-    like = corrected or test_sets.predecessor(benchmark)
+    like = test_sets.predecessor(benchmark, list(corrected.tracks.all()) if corrected else ())
+    # A draft's options are for an immediate retry, and must not undo those of later gold.
+    if corrected and (corrected.version or not like or like.pk < corrected.pk):
+        like = corrected
     form = forms.ImportForm(benchmark.definition, like, **posted(request))
     if corrected:
         served = corrected.live_tracks.all() or corrected.tracks.all()
@@ -81,7 +84,7 @@ def detail(request: UserRequest, test_set: TestSet) -> HttpResponse:
         facts=preview.facts(test_set),
         elsewhere=test_set.tracks.exclude(test_set=test_set).count(),
         replaced=test_sets.replaced_by(test_set),
-        cautions=preview.cautions(test_set) if stage != "live" else [],
+        cautions=preview.cautions(test_set) if stage not in ("live", "refused") else [],
         rescored=rescored,
         runs=runs,
         failed=test_set.jobs.filter(failed=True).count(),

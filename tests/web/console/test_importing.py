@@ -136,6 +136,15 @@ def test_the_preview_warns_of_other_ids_and_of_labels_that_were_public(
     assert ["other ids than the live" in page, "same items with public labels" in page] == warnings
 
 
+def test_an_old_refused_draft_warns_of_nothing_and_undoes_no_share(console):
+    refused = read_gold(PAIRS, b"id,score\na,?", labels="public")
+    again = f"{reverse('console-import', args=[PAIRS])}?corrects={refused.pk}"
+    assert console.get(again).context["form"]["labels"].value() == "public"
+    load_gold(PAIRS, SIMILARITY.gold(), private_share=0.5)
+    assert console.get(again).context["form"]["private_share"].value() == 0.5
+    assert "may spoil" not in console.get(reverse("console-test-set", args=[refused.pk])).text
+
+
 def test_a_language_without_a_private_share_is_told_what_it_loses(console):
     load_gold("xmind", RANKING.gold(), languages=["fin"], private_share=0.5)
     page = preview(console, "xmind", RANKING.gold(), private_share=0)
