@@ -26,7 +26,7 @@ _SIGNS = (
     ),
     (
         rb"(#[^\n]*\n|\s)*+slug *= *[\"']",
-        "a benchmark's definition. Choose the file of labels or predictions.",
+        "a benchmark's definition, not data. Choose the data file.",
     ),
     (rb"PAR1", f"a Parquet file. {_RESAVE}"),
     (rb"ARROW1|\xff\xff\xff\xff", f"an Arrow file. {_RESAVE}"),

@@ -45,7 +45,7 @@ def delete_account(request: UserRequest) -> HttpResponse:
             auth.logout(request)
             messages.success(request, "Your account is deleted.")
             return redirect("home")
-    lost = leaving.submissions_lost(request.user).filter(withdrawn_at=None, check_only=False)
+    lost = leaving.submissions_lost(request.user).filter(check_only=False)
     context = {"form": form, "lost": lost.select_related("benchmark")}
     return render(request, "participant/delete.html", context)
 

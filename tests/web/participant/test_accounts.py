@@ -7,10 +7,12 @@ from django.core.exceptions import PermissionDenied
 from django.core.mail import EmailMessage
 from django.test import Client
 
+from leaderboard.domain.entries import submissions
 from leaderboard.domain.people import accounts, roles, teams
 from leaderboard.models import User
 from scoring.errors import Refusal
-from tests.support.builders import PASSWORD
+from tests.support.builders import PASSWORD, submit
+from tests.support.entries import GOOD, SWH
 
 pytestmark = pytest.mark.django_db
 
@@ -183,3 +185,10 @@ def test_an_account_is_deleted_with_its_password(client, participant):
     assert "not your password" in client.post("/my/account/delete/", {"password": "guess"}).text
     client.post("/my/account/delete/", {"password": PASSWORD})
     assert not User.objects.exists()
+
+
+def test_deleting_names_a_withdrawn_entry_too(client, ranking, participant):
+    entry = submit(participant, ranking, {SWH: GOOD})
+    submissions.withdraw(by=participant, submission=entry)
+    client.force_login(participant)
+    assert "(withdrawn)" in client.get("/my/account/delete/").text
