@@ -148,6 +148,13 @@ def predecessor(benchmark: Benchmark, tracks: Sequence[Track] = ()) -> TestSet |
     return current.filter(live_tracks__in=tracks).first() or current.first()
 
 
+def model_for_correction(corrected: TestSet) -> TestSet:
+    """Whose options to offer. A draft's suit an immediate retry, and must not undo later gold's."""
+    current = predecessor(corrected.benchmark, list(corrected.tracks.all()))
+    is_overtaken = current and corrected.version is None and current.pk > corrected.pk
+    return current if current and is_overtaken else corrected
+
+
 def replaced_by(test_set: TestSet) -> QuerySet[TestSet]:
     """The other test sets that are live on this one's tracks."""
     return TestSet.objects.filter(pk__in=test_set.tracks.values("test_set")).exclude(pk=test_set.pk)

@@ -37,10 +37,9 @@ def index(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
 def import_gold(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
     by_id = {str(each.pk): each for each in benchmark.test_sets.all()}
     corrected = by_id.get(request.GET.get("corrects", ""))
-    like = test_sets.predecessor(benchmark, list(corrected.tracks.all()) if corrected else ())
-    # A draft's options are for an immediate retry, and must not undo those of later gold.
-    if corrected and (corrected.version or not like or like.pk < corrected.pk):
-        like = corrected
+    like = (
+        test_sets.model_for_correction(corrected) if corrected else test_sets.predecessor(benchmark)
+    )
     form = forms.ImportForm(benchmark.definition, like, **posted(request))
     if corrected:
         served = corrected.live_tracks.all() or corrected.tracks.all()
