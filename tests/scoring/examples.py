@@ -51,6 +51,14 @@ def lines(pattern, *columns, header=None):
     return "".join(f"{row}\n" for row in ([header] if header is not None else []) + rows)
 
 
+def changed(values, index, value):
+    return [*values[:index], value, *values[index + 1 :]]
+
+
+def table(values, ids=IDS):
+    return lines("{},{}", ids, values, header="id,prediction")
+
+
 def listed(lists, separator=","):
     return [separator.join(map(str, own)) for own in lists]
 
