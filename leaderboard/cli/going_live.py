@@ -33,7 +33,7 @@ def take_live(test_set: TestSet, file: Path) -> None:
         click.echo(f"{twin.benchmark}: this file is live already, as {twin}. No table changed.")
         gap = pack_beside.gap_warning(file, twin)
         if others:
-            remedy = "" if gap else f" {pack_beside.HOW_TO_CLOSE}"
+            remedy = "" if gap else f" {packs.HOW_TO_CLOSE}"
             click.echo(f"It stays live on {counted(others, 'other track')} too.{remedy}")
         if gap:
             click.echo(f"Warning: {gap}", err=True)

@@ -12,8 +12,6 @@ from scoring.kits import layout
 from scoring.kits.catalogue import KITS
 from scoring.kits.manifest import Manifest, read_manifest
 
-HOW_TO_CLOSE = "To close a language with no runs, remove it from the definition, in the console."
-
 
 def require_same_task(gold: Path, benchmark: Benchmark) -> None:
     """Class labels would pass for similarity scores."""
@@ -22,16 +20,8 @@ def require_same_task(gold: Path, benchmark: Benchmark) -> None:
 
 
 def gap_warning(gold: Path, test_set: TestSet) -> str:
-    manifest, served = _readable_manifest(gold), test_set.tracks.values_list("setting", "language")
-    if not (manifest and (lacking := set(served) - set(manifest.tracks))):
-        return ""
-    with_gold = test_set.benchmark.tracks.exclude(test_set=None).values_list("setting", "language")
-    narrowing = "--language or --setting keeps them from having gold."
-    remedy = HOW_TO_CLOSE if lacking <= set(with_gold) else narrowing
-    return (
-        f"The input pack has no inputs for {len(lacking)} of this gold's tracks. They take "
-        f"uploads all the same. {remedy}"
-    )
+    manifest = _readable_manifest(gold)
+    return packs.gap_warning(manifest, test_set) if manifest else ""
 
 
 def record(gold: Path, test_set: TestSet) -> str:

@@ -23,6 +23,8 @@ from scoring.kits.archive import inspect
 from scoring.kits.catalogue import KITS
 from scoring.kits.manifest import Manifest
 
+HOW_TO_CLOSE = "To close a language with no runs, remove it from the definition, in the console."
+
 
 @dataclass(frozen=True)
 class Offer:
@@ -78,6 +80,20 @@ def recipe_warning(test_set: TestSet) -> str:
     )
 
 
+def gap_warning(manifest: Manifest, test_set: TestSet) -> str:
+    """Says that a pack lacks inputs for tracks of a test set; empty if it does not."""
+    served = set(test_set.tracks.values_list("setting", "language"))
+    if not (lacking := served - set(manifest.tracks)):
+        return ""
+    with_gold = test_set.benchmark.tracks.exclude(test_set=None).values_list("setting", "language")
+    narrowing = "An import for the pack's languages and settings alone keeps them from having gold."
+    remedy = HOW_TO_CLOSE if lacking <= set(with_gold) else narrowing
+    return (
+        f"The input pack has no inputs for {len(lacking)} of this gold's tracks. They take "
+        f"uploads all the same. {remedy}"
+    )
+
+
 def usual_command(benchmark: Benchmark) -> str:
     """For want of a recorded pack. It writes the gold too, so held-out labels get none."""
     kit = KITS.get(benchmark.slug)
@@ -105,8 +121,11 @@ def find_offered(benchmark: Benchmark, pk: int) -> Pack | None:
 
 def attach(
     *, by: User | None, test_set: TestSet, file: "File[bytes]", file_name: str, terms: str = ""
-) -> Pack:
-    """Record a pack from its manifest or, given a zip of it, offer that for download too."""
+) -> str:
+    """Record a pack from its manifest or, given a zip of it, offer that for download too.
+
+    Returns its `gap_warning`, which only the manifest can tell.
+    """
     disclosure.require_organiser(by, test_set.benchmark)
     if test_set.status != TestSet.Status.READY:
         raise Refusal("A pack can only be added to a test set that has been read.")
@@ -125,7 +144,7 @@ def attach(
             _retire(old)
         pack.save()
         _log(by, pack, "attach pack" if has_files else "record pack")
-    return pack
+    return gap_warning(manifest, test_set)
 
 
 def change_terms(*, by: User | None, pack: Pack, terms: str) -> Pack:

@@ -1,12 +1,13 @@
 """The page where an organiser records or attaches a test set's input pack."""
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from leaderboard.domain.gold import packs
-from leaderboard.models import Pack, PackAcceptance, TestSet, User
+from leaderboard.models import Pack, PackAcceptance, TestSet
 from leaderboard.web.base import UserRequest, posted, reported
 from leaderboard.web.console.access import for_organisers_of, show
 from scoring.errors import Refusal
@@ -33,7 +34,7 @@ def page(request: UserRequest, test_set: TestSet) -> HttpResponse:
     form = PackForm(**posted(request), initial={"terms": pack.terms if pack else kit and kit.terms})
     if form.is_valid():
         with reported(request, "The input pack is saved.", form):
-            _save(form, request.user, test_set, pack)
+            _save(request, form, test_set, pack)
             return redirect("console-pack", test_set.pk)
     accepted = PackAcceptance.objects.filter(pack__test_set=pack.test_set if pack else test_set)
     return show(
@@ -58,10 +59,12 @@ def remove(request: UserRequest, test_set: TestSet) -> HttpResponse:
     return redirect("console-pack", test_set.pk)
 
 
-def _save(form: PackForm, user: User, test_set: TestSet, pack: Pack | None) -> None:
-    file, terms = form.cleaned_data["file"], form.cleaned_data["terms"]
+def _save(request: UserRequest, form: PackForm, test_set: TestSet, pack: Pack | None) -> None:
+    user, file, terms = request.user, form.cleaned_data["file"], form.cleaned_data["terms"]
     if file:
-        packs.attach(by=user, test_set=test_set, file=file, file_name=file.name, terms=terms)
+        gap = packs.attach(by=user, test_set=test_set, file=file, file_name=file.name, terms=terms)
+        if gap:
+            messages.warning(request, gap)
     elif pack:
         packs.change_terms(by=user, pack=pack, terms=terms)
     else:

@@ -52,7 +52,8 @@ def make_live(gold):
 
 def attach(test_set, data, terms=TERMS, by=None):
     file = ContentFile(data)
-    return packs.attach(by=by, test_set=test_set, file=file, file_name="sent", terms=terms)
+    packs.attach(by=by, test_set=test_set, file=file, file_name="sent", terms=terms)
+    return packs.pack_of(test_set)
 
 
 def address(name, pack):
@@ -280,10 +281,22 @@ def test_tracks_that_the_pack_has_no_inputs_for_are_counted(db, tmp_path):
     gold = prepare_xmind(tmp_path).gold
     assert "no inputs" not in polyboard("import-gold", "xmind", gold, "--language", "swh").output
     widened = polyboard("import-gold", "xmind", gold).output
-    assert re.search("no inputs for 48 of this gold's tracks.*--language", widened)
+    assert re.search("no inputs for 48 of this gold's tracks.*An import for", widened)
     too_late = polyboard("import-gold", "xmind", gold, "--language", "swh").output
     assert re.search("no inputs for 48 of this gold's tracks.*from the definition", too_late)
-    assert "--language" not in too_late
+    assert "An import for" not in too_late
+
+
+@pytest.mark.parametrize(("narrowing", "warned"), [((), True), (("--language", "swh"), False)])
+def test_the_console_counts_them_too(client, owner, tmp_path, narrowing, warned):
+    gold = prepare_xmind(tmp_path).gold
+    polyboard("import-gold", "xmind", gold, *narrowing)
+    client.force_login(owner)
+    with (gold.parent.parent / "public" / "manifest.json").open("rb") as manifest:
+        page = reverse("console-pack", args=[Pack.objects.get().test_set_id])
+        told = client.post(page, {"file": manifest}, follow=True).text
+    assert "The input pack is saved." in told
+    assert ("no inputs for 48 of this gold" in told) == warned
 
 
 def test_the_command_that_prepare_prints_serves_the_packs_tracks_alone(db, tmp_path):
