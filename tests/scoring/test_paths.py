@@ -202,7 +202,7 @@ def test_a_path_that_fits_no_track_is_named(path, reason):
 def pooled(*paths):
     seeds = [place(XMIND, x, language="swh", setting="few-shot-bilingual").seed for x in paths]
     assert len(set(seeds)) == len(paths)
-    return pooling_doubts(XMIND, dict(zip(seeds, paths, strict=True)))
+    return pooling_doubts(XMIND, "swh", dict(zip(seeds, paths, strict=True)))
 
 
 @pytest.mark.parametrize(
@@ -215,6 +215,8 @@ def pooled(*paths):
         (["out/deu/seed1.txt", "out/fra/seed2.txt"], "“deu”"),
         (["out/deu/seed1.txt", "out/Swahili/seed2.txt"], "“deu”"),
         (["de/seed1.txt", "sw/seed2.txt"], "“de”"),
+        (["swh/naml_sw_seed1.txt", "swh/naml_tr_seed2.txt"], "in “tr”."),
+        (["out/en-sw/seed1.txt", "out/en-ja/seed2.txt"], "in “ja”."),
         (["swh/naml_seed1.txt", "swh/naml_large_seed2.txt"], "in “large”."),
         (["p/swh/seed1.txt", "p/swh/old/seed2.txt"], "in “old”."),
         (["lr1e-5_seed1.txt", "lr3e-5_seed3.txt"], "in “lr1e-5”, “lr3e-5”."),
@@ -237,6 +239,7 @@ def test_seeds_that_may_be_other_systems_get_a_warning(paths, named):
         ["out/2026-05-01_12-00/0/seed41/ckpt-500/a.txt", "out/2026-05-02/1/seed42/ckpt-900/a.txt"],
         ["out/run1_x7k2m9qa/swh_seed7.txt", "out/run2_b3n8p1zz/swh_seed8 (2).txt"],
         ["out/swh/seed1.txt", "mended/seed2.txt"],
+        ["naml_en_sw_seed1.txt", "naml_swahili_seed2.txt", "naml_seed3.txt"],
         ["swh/pred_10.txt", "swh/pred_42.txt", "swh/pred_final_43.txt"],
         ["runs/naml/swh/seed1.txt", "swh/seed2.txt", "seed3.txt"],
         ["results/exp1/swh/seed1.txt", "results/exp1/swh/seed2.txt"],

@@ -18,6 +18,7 @@ from scoring.benchmarks.paths import (
     Cell,
     is_plainly_in,
     language_doubts,
+    languages_named,
     names_seed,
     place,
     seed_doubts,
@@ -154,7 +155,7 @@ def _placement(
     first, *rivals = _without_zipped_copies([each for each in among if each.path in likeliest])
     warnings = overruled(definition, delivery, first.path, needed)
     warnings += language_doubts(definition, first.path, cell.language)
-    if not delivery.language:
+    if not (delivery.language and cell.language in languages_named(definition, first.path)):
         warnings += tag_doubts(definition, first.path, cell.language)
     if not delivery.setting:
         warnings += setting_doubts(definition, first.path, cell)

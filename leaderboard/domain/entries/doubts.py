@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from functools import partial
 
 from leaderboard.domain.entries import submissions
-from leaderboard.models import Run, Submission
+from leaderboard.models import Run, Submission, Track
 from scoring.benchmarks.paths import names_seed
 from scoring.benchmarks.paths.pooling import pooling_doubts
 from scoring.benchmarks.seeds import DEFAULT_SEED
@@ -46,11 +46,11 @@ def about(submission: Submission, runs: list[Run]) -> dict[int, list[str]]:
 
 
 def _pooling_doubts(submission: Submission, runs: list[Run]) -> dict[int, list[str]]:
-    paths: dict[int, dict[int, str]] = defaultdict(dict)
+    paths: dict[Track, dict[int, str]] = defaultdict(dict)
     for run in runs:
-        paths[run.track_id][run.seed] = run.path
+        paths[run.track][run.seed] = run.path
     definition = submission.benchmark.definition
-    return {track: pooling_doubts(definition, own) for track, own in paths.items()}
+    return {x.pk: pooling_doubts(definition, x.language, own) for x, own in paths.items()}
 
 
 def _oddly_seedless(submission: Submission, runs: list[Run]) -> set[int]:

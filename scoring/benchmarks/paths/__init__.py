@@ -65,7 +65,7 @@ def language_doubts(definition: Definition, path: str, taken: str) -> list[str]:
 
 
 def tag_doubts(definition: Definition, path: str, taken: str) -> list[str]:
-    """A warning, if a code among other words won over a tag, as in `pred_sw_fin.txt`."""
+    """A warning, if the form or a code among other words won over a tag, as in `pred_sw_fin`."""
     if is_plainly_in(definition, path, taken):
         return []
     parts = split(definition, path)

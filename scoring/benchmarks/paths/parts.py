@@ -93,9 +93,9 @@ class Part:
 
     @property
     def other_words(self) -> set[str]:
-        """Those that name no cell, and do not just call it predictions."""
+        """Those that name no setting or seed, and do not just call it predictions."""
         own = self._remainder.split("-") if self.has_other_words else []
-        return {x for x in own if not (_NO_MODEL.fullmatch(x) or self.definition.find_language(x))}
+        return {x for x in own if not _NO_MODEL.fullmatch(x)}
 
     @cached_property
     def _remainder(self) -> str:

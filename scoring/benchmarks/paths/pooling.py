@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from itertools import permutations
 
-from scoring.benchmarks.definition import Definition
+from scoring.benchmarks.definition import Definition, Language
 from scoring.benchmarks.paths.parts import Part, split
 from scoring.benchmarks.seeds import called_seed, named_numbers, without_run_details
 from scoring.errors import listing
@@ -13,7 +13,7 @@ _LIKE_A_SHARE_OR_SIZE = {*range(10, 101, 10), 128, 256, 384, 512, 768, 1024, 204
 _LIKE_A_LANGUAGE = re.compile("[a-z]{2,3}", re.IGNORECASE)
 
 
-def pooling_doubts(definition: Definition, paths: Mapping[int, str]) -> list[str]:
+def pooling_doubts(definition: Definition, language: str, paths: Mapping[int, str]) -> list[str]:
     """A warning for one track's paths, by seed, if one of them says what another does not."""
     said = {seed: _said(definition, path) for seed, path in paths.items()}
     differing = {
@@ -21,6 +21,7 @@ def pooling_doubts(definition: Definition, paths: Mapping[int, str]) -> list[str
         for one, other in permutations(said, 2)
         if not _has_lost_folders(paths[other], beside=paths[one])
         for word in said[one] - said[other] - {str(one)}
+        if not _is_expected(definition.find_language(word), language)
     }
     unsure = {str(n) for n in _LIKE_A_SHARE_OR_SIZE & {*paths} if n not in called_seed(paths[n])}
     differing |= unsure if len(unsure) > 1 else set()
@@ -33,6 +34,11 @@ def pooling_doubts(definition: Definition, paths: Mapping[int, str]) -> list[str
     ]
 
 
+def _is_expected(named: Language | None, language: str) -> bool:
+    """The track's own, in any spelling, or the one that a system was trained on."""
+    return named is not None and (named.code == language or named.reference)
+
+
 def _has_lost_folders(path: str, *, beside: str) -> bool:
     """As a mended file has, that is sent apart from the others."""
     own, other = path.split("/"), beside.split("/")
@@ -40,7 +46,7 @@ def _has_lost_folders(path: str, *, beside: str) -> bool:
 
 
 def _said(definition: Definition, path: str) -> set[str]:
-    """The words and numbers of a path, besides its track and what it calls a seed."""
+    """The words and numbers of a path, besides its setting and what it calls a seed."""
     parts = split(definition, path)
     top = parts[-1]
     may_be_language = _LIKE_A_LANGUAGE.fullmatch(top.text) and not any(
