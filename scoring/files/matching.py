@@ -91,9 +91,12 @@ def note_missing(gold: Labels, rows: Rows, missing: Array) -> None:
     ids = ", ".join(shown(gold.ids.text(row)) for row in missing[:LISTED])
     rest = f" and {len(missing) - LISTED:,} more" * (len(missing) > LISTED)
     subject = f"id {ids} is" if len(missing) == 1 else f"ids {ids}{rest} are"
+    advice = "Every item needs a prediction."
+    if not rows.problems.count and np.count_nonzero(gold.counted[missing[0] :]) == len(missing):
+        advice += " The gap is at the end: perhaps the file was cut off, or a last batch dropped."
     rows.problems.add(
         f"{rows.origin.name}: {subject} missing ({len(missing):,} of "
-        f"{np.count_nonzero(gold.counted):,} in all). Every item needs a prediction."
+        f"{np.count_nonzero(gold.counted):,} in all). {advice}"
     )
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from scoring.arrays import Array, offsets_of, run_lengths
+from scoring.arrays import Array, distinct, offsets_of, run_lengths
 from scoring.files import columns
 from scoring.files.cells import Cell, parse_number, parse_numbers, text_of
 from scoring.files.matching import Rows
@@ -16,6 +16,7 @@ from scoring.ranking.glances import are_shuffled_indexes, are_sorted, in_places,
 from scoring.ranking.impressions import Impressions
 from scoring.ranking.layouts import Layout
 from scoring.ranking.lists import Lists
+from scoring.ranking.meaning import ask_if_no_order
 
 _SAYS_INDEX = re.compile(r"cand(idate)?(idx|index|indexes|indices|pos|position|positions)")
 _PLACES = {"position", "pos"}  # Among the candidates, or in the ranking
@@ -54,23 +55,18 @@ def ranked_by_order(lists: Lists, *, one_a_row: bool) -> Lists:
     _, groups = _rows_and_groups(lists, one_a_row)
     order, ranks = np.argsort(groups, kind="stable"), np.empty_like(lists.values)
     ranks[order] = _turns(groups[order]) + 1
+    _, misindexed, _ = _by_index(lists, lists.values, one_a_row)
+    ask_if_no_order(lists.rows, misindexed, len(distinct(groups)))
     return in_candidate_order(replace(lists, values=ranks), lists.values, one_a_row=one_a_row)
 
 
 def in_candidate_order(lists: Lists, indexes: Array, *, one_a_row: bool) -> Lists:
     """Put each value where its candidate's index says."""
-    rows, (row_of, groups) = lists.rows, _rows_and_groups(lists, one_a_row)
-    order = np.lexsort((indexes, groups))
-    base = int(not (indexes == 0).any())
-    due = _turns(groups[order]) + base
-    wrong = np.flatnonzero(indexes[order] != due)
-    firsts = wrong[np.unique(groups[order][wrong], return_index=True)[1]]
-    rows.blame(
-        np.sort(row_of[order][firsts]),
-        lambda _: f"give each candidate's index once, counting from {base}.",
-    )
+    rows, (order, wrong, base) = lists.rows, _by_index(lists, indexes, one_a_row)
+    rows.blame(wrong, lambda _: f"give each candidate's index once, counting from {base}.")
     rows.problems.refuse_if_any()
     if one_a_row:  # The rows of an impression keep their places, and trade values
+        _, groups = _rows_and_groups(lists, one_a_row)
         values = np.empty_like(lists.values)
         values[np.argsort(groups, kind="stable")] = lists.values[order]
         return replace(lists, values=values)
@@ -91,6 +87,16 @@ def gathered(lists: Lists) -> Lists:
         faulty=[int(moved_to[row]) for row in lists.faulty],
         faults={int(moved_to[row]): fault for row, fault in lists.faults.items()},
     )
+
+
+def _by_index(lists: Lists, indexes: Array, one_a_row: bool) -> tuple[Array, Array, int]:
+    """The values' order, a row of each impression whose indexes are wrong, and the first index."""
+    row_of, groups = _rows_and_groups(lists, one_a_row)
+    order = np.lexsort((indexes, groups))
+    base = int(not (indexes == 0).any())
+    wrong = np.flatnonzero(indexes[order] != _turns(groups[order]) + base)
+    firsts = wrong[np.unique(groups[order][wrong], return_index=True)[1]]
+    return order, np.sort(row_of[order][firsts]), base
 
 
 def _rows_and_groups(lists: Lists, one_a_row: bool) -> tuple[Array, Array]:

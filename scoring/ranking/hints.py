@@ -22,7 +22,9 @@ _BEST_FIRST = (
     "The result is not clearly above chance. News ids are always read as best first: see that "
     "they are sorted so, and are not the candidates as they were given."
 )
-_NEW_SUBMISSION = "On a site, another reading needs a new submission."
+_NEW_SUBMISSION = (
+    "On a site, another reading needs a new submission: check it first, to give each file its own."
+)
 
 
 def hints(labels: Labels, predictions: Predictions, chosen: Array, aucs: Floats) -> tuple[str, ...]:

@@ -46,19 +46,17 @@ def align_lists(gold: Labels, lists: Lists) -> Array:
     targets = locate(gold, rows)
     wrong = (targets >= 0) & (lists.lengths != impressions.lengths[targets])
     wrong[_blame_faults(lists, targets)] = False
-    rows.blame(
-        np.flatnonzero(wrong),
-        lambda row: (
-            f"{counted(lists.lengths[row], 'value')} for "
-            f"{counted(impressions.lengths[targets[row]], 'candidate')}. "
-            "Give exactly one for each candidate, "
-            + (
-                "and no padding."
-                if lists.lengths[row] > impressions.lengths[targets[row]]
-                else "not only for the best few."
-            )
-        ),
-    )
+
+    def miscount(row: int) -> str:
+        found, due = lists.lengths[row], impressions.lengths[targets[row]]
+        advice = "Give exactly one for each candidate, " + (
+            "and no padding." if found > due else "not only for the best few."
+        )
+        if found < due and row == len(targets) - 1 and not wrong[:row].any():
+            advice = "The file ends here. Perhaps it was cut off."
+        return f"{counted(found, 'value')} for {counted(due, 'candidate')}. {advice}"
+
+    rows.blame(np.flatnonzero(wrong), miscount)
     sources = choose(gold, rows, targets, _rows_differ(lists, offsets))
     if lists.news is not None:
         used = np.flatnonzero(sources >= 0)

@@ -87,6 +87,16 @@ def evident_meaning(
     return None, (int(rows[row]), why)
 
 
+def ask_if_no_order(rows: Rows, wrong: Array, impressions: int) -> None:
+    """`wrong` has a row for each impression that is no order. Most is no slip, but a wrong word."""
+    if len(wrong) > max(impressions / 2, 1):
+        raise Refusal(
+            f"{rows.at(wrong.min())}: the file was said to be an order, but this is not an order, "
+            f"and nor are most rows. {_QUESTION}",
+            question="as",
+        )
+
+
 def _refuse_if_news_numbers(values: Array, impressions: Impressions, rows: Rows) -> None:
     """No answer to the question would be right for `4530` in place of `N4530`."""
     if impressions.news is None:
@@ -143,12 +153,7 @@ def _from_order(values: Array, impressions: Impressions, rows: Rows) -> dict[str
     base = 0 if values.min() < 1 else 1
     places: Array = find_places(values, impressions, descending=False)["place"]
     wrong = distinct(owners(impressions.offsets, np.flatnonzero(places - (1 - base) != values)))
-    if len(wrong) > max(np.count_nonzero(impressions.lengths) / 2, 1):  # No slip, but a wrong word
-        raise Refusal(
-            f"{rows.at(rows.sources[wrong].min())}: the file was said to be an order, but this is "
-            f"not an order, and nor are most rows. {_QUESTION}",
-            question="as",
-        )
+    ask_if_no_order(rows, rows.sources[wrong], int(np.count_nonzero(impressions.lengths)))
     rows.blame(
         np.sort(rows.sources[wrong]),
         lambda _: f"this is not an order. List each candidate's index once, counting from {base}.",

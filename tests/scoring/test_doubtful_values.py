@@ -71,6 +71,15 @@ def test_halves_that_are_not_mean_ranks_are_scores(scored, impressions):
     assert scored(impressions, mind(halves)).metrics["auc"] == 1
 
 
+def test_scores_that_are_called_an_order_raise_the_question(scored, impressions):
+    rows = zip(IMPRESSIONS, examples.NEWS, examples.SCORES, strict=True)
+    long = "".join(f"{id},{n},{s}\n" for id, *own in rows for n, s in zip(*own, strict=True))
+    for content in (mind(examples.SCORES), "impression_id,news_id,score\n" + long):
+        with pytest.raises(Refusal, match="said to be an order") as refused:
+            scored(impressions, content, read_as="order")
+        assert refused.value.question == "as"
+
+
 def test_an_order_lists_each_index_once(scored, impressions):
     with pytest.raises(Refusal, match=r"line 2 .id 102.: this is not an order"):
         scored(impressions, mind(changed(ORDERS, 1, [1, 1])), read_as="order")

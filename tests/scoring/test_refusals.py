@@ -75,6 +75,8 @@ ANY = {
 }
 RANKING = {
     "missing": (mind(RANKS[:-1], IMPRESSIONS[:-1]), "112 is missing"),
+    "cut between rows": (mind(RANKS[:-2], IMPRESSIONS[:-2]), "112 are missing.*cut off"),
+    "cut after an id": (mind(RANKS[:-1], IMPRESSIONS[:-1]) + "112", "id 112.*cut off"),
     "cut mid-row": (mind(RANKS)[:-6], "line 12 .id 112.*not closed"),
     "cut, no separator": (mind(RANKS).replace(" ", "")[:-6], "line 12 .id 112.*not closed"),
     "unknown": (mind(RANKS, changed(IMPRESSIONS, 3, 999)), "line 4 .id 999.: unknown.*104 is miss"),
@@ -215,6 +217,15 @@ def test_a_wrong_index_beside_sorted_scores_is_refused(scored, impressions, inde
     rows = records(id=IMPRESSIONS, scores=FALLING, indices=changed(ORDERS, 1, indexes))
     with pytest.raises(Refusal, match=r"line 2.*each candidate's index once, counting from 0"):
         scored(impressions, json_lines(rows))
+
+
+@pytest.mark.parametrize(
+    "file", [mind(RANKS[1:], IMPRESSIONS[1:]), mind([ranks[:1] for ranks in RANKS])]
+)
+def test_a_file_that_lacks_more_than_its_end_is_not_called_cut_off(scored, impressions, file):
+    with pytest.raises(Refusal, match=r"missing|best few") as refusal:
+        scored(impressions, file)
+    assert "cut off" not in str(refusal.value)
 
 
 def test_a_ranking_sent_to_another_kind_of_benchmark_is_named(scored, sentences, pairs):
