@@ -30,10 +30,12 @@ def repeated(api: Api, fields: Json, crcs: dict[str, int | None]) -> str | None:
             f"{unseen['visibility']}, and these files would start a public twin of it. "
             f"{going_on}For a new one, give --visibility."
         )
+    for submission in earlier:
+        _stop_if_grown_without_reading(submission, fields, crcs)
     if earlier:
         last = min(earlier, key=lambda each: each["status"] in UNSCORED)
         taken = {run["cell"] for run in last["runs"] if not _is_open(run)}
-        instead = f" To add to the last one instead, give --add-to {last['id']}."
+        instead = f" With --add-to {last['id']}, files fill the last one's open cells."
         has_room = not taken.issuperset(crcs)
         click.echo(f"This starts another submission of this name.{instead * has_room}", err=True)
     if crcs and (check := next((each for each in found if each["check_only"]), None)):
@@ -98,6 +100,20 @@ def _goes_on(submission: Json, fields: Json, crcs: dict[str, int | None]) -> boo
         read_alike = runs if alike or not any(run["as"] for run in runs) else []
     same = [run for run in read_alike if run["crc32"] == crcs[run["cell"]]]
     return bool(same) and all(_is_open(run) for run in runs if run not in same)
+
+
+def _stop_if_grown_without_reading(
+    submission: Json, fields: Json, crcs: dict[str, int | None]
+) -> None:
+    """The new files may be the rest of it, or all may be meant for another reading."""
+    same = [run for run in submission["runs"] if crcs.get(run["cell"]) == run["crc32"]]
+    has_new = crcs.keys() - {run["cell"] for run in submission["runs"]}
+    if same and has_new and all(run["as"] for run in same) and not given_reading(fields):
+        raise Refusal(
+            f"Your submission of this name reads {shown(same[0]['path'], 200)} with --as "
+            f"{same[0]['as']}, which this command leaves out. To add the other files to it, give "
+            f"--add-to {submission['id']}. To have them all read anew, give another --name."
+        )
 
 
 def _has_another_reading(submission: Json, fields: Json) -> bool:

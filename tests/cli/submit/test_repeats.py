@@ -221,6 +221,20 @@ def test_a_leftover_check_is_not_entered_beside_its_submission(site, submit, tmp
 
 
 @pytest.mark.slow
+def test_a_folder_around_a_declared_file_starts_no_second_entry(site, submit, tmp_path):
+    common = ["--name", "Rest", "--json", "--token", site.add_user("rest")[1]]
+    write(tmp_path, {SWH: GOOD, "fin_zs_mono.txt": OTHER})
+    first = json.loads(submit(tmp_path / "fin_zs_mono.txt", *common, "--as", "order").stdout)["id"]
+    stopped = submit(tmp_path, *common)
+    assert (stopped.exit_code, f"--add-to {first}" in stopped.stderr) == (1, True)
+
+    assert "ranks" in submit(tmp_path, *common, "--add-to", first).stderr
+    entry = json.loads(submit(tmp_path, *common, "--add-to", first, "--as", "ranks").stdout)
+    assert {run["language"]: run["as"] for run in entry["runs"]} == {"fin": "order", "swh": "ranks"}
+    assert entry["counts"] == {"scored": 2}
+
+
+@pytest.mark.slow
 def test_the_days_last_submission_can_be_mended_and_shown_again(site, submit, tmp_path):
     write(tmp_path, {SWH: GOOD, "fin_zs_mono.txt": b"broken"})
     command = [tmp_path, "--json", "--token", site.add_user("spent")[1], "--name"]
