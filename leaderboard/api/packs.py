@@ -28,7 +28,7 @@ class PackSerializer(serializers.Serializer[packs.Offer]):
     id = serializers.IntegerField(source="pack.pk")
     test_set = serializers.IntegerField(source="version", help_text="The test set's version.")
     tracks = PackTrackSerializer(many=True, help_text="Those of its test set, which may be more.")
-    command = serializers.CharField(allow_blank=True, help_text="Empty for a held-out download.")
+    command = serializers.CharField(allow_blank=True, help_text="Empty for held-out labels.")
     checksum = serializers.CharField(source="pack.checksum")
     terms = serializers.CharField(source="pack.terms", allow_blank=True)
     size = serializers.IntegerField(source="pack.size", help_text="Of the download, in bytes.")

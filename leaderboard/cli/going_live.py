@@ -80,7 +80,7 @@ def _record_pack(test_set: TestSet, file: Path) -> None:
 
 
 def _warn_of_recipe(test_set: TestSet) -> None:
-    """It comes last, since the benchmark's page may now make a false claim."""
+    """It comes last, since participants now have no way to the inputs."""
     pack = packs.pack_of(test_set)
     if pack and not pack.stored_name and (warning := packs.recipe_warning(test_set)):
         click.echo(f"Warning: {warning}", err=True)

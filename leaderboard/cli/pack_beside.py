@@ -51,9 +51,10 @@ def record(gold: Path, test_set: TestSet) -> str:
             )
     except (Refusal, OSError) as error:
         return f"The input pack in {path.parent} was not recorded. {error}"
+    command = ", and the pack's command," * packs.shows_command(test_set)
     return (
-        f"The input pack has the checksum {manifest.checksum}. The benchmark's page shows that, "
-        "and the pack's command, while this gold is live."
+        f"The input pack has the checksum {manifest.checksum}. The benchmark's page shows that"
+        f"{command} while this gold is live."
     ) + (f" It replaces the pack from “{present.command}”." if present else "")
 
 

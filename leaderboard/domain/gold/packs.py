@@ -34,7 +34,7 @@ class Offer:
     version: int | None
     tracks: list[Track]
     serves_all: bool
-    command: str  # Empty for a download of held-out items: the command would write their labels
+    command: str
 
 
 def pack_of(test_set: TestSet) -> Pack | None:
@@ -69,14 +69,19 @@ def loss_warning(test_set: TestSet) -> str:
     )
 
 
+def shows_command(test_set: TestSet) -> bool:
+    """Never for held-out labels: the command writes them too."""
+    return bool(test_set.labels != TestSet.Labels.HELD_OUT)
+
+
 def recipe_warning(test_set: TestSet) -> str:
     """Says that held-out labels can be rebuilt from the source; empty if they are public."""
-    if test_set.labels != TestSet.Labels.HELD_OUT:
+    if shows_command(test_set):
         return ""
     return (
-        "The labels are declared held out. If “polyboard prepare” made them, it rebuilds them, "
-        "private share and all, for anyone who has its source files. If those are public, import "
-        "the gold with public labels. If not, offer the pack as a zip."
+        "The labels are declared held out, so no page shows a “polyboard prepare” command: it "
+        "rebuilds them, private share and all, for anyone who has its source files. If those are "
+        "public, import the gold with public labels. If not, offer the pack as a zip."
     )
 
 
@@ -109,8 +114,7 @@ def offers(benchmark: Benchmark) -> list[Offer]:
     for test_set in benchmark.test_sets.filter(pk__in={track.test_set_id for track in tracks}):
         if pack := pack_of(test_set):
             served = [track for track in tracks if track.test_set_id == test_set.pk]
-            is_secret = pack.stored_name and test_set.labels == TestSet.Labels.HELD_OUT
-            command = "" if is_secret else pack.command
+            command = pack.command if shows_command(test_set) else ""
             found.append(Offer(pack, test_set.version, served, len(served) == len(tracks), command))
     return found
 

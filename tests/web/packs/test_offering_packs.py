@@ -47,7 +47,7 @@ def pack(test_set, prepared):
 
 
 def make_live(gold):
-    return builders.load_gold(SLUG, gold).tracks.get().test_set
+    return builders.load_gold(SLUG, gold, labels="public").tracks.get().test_set
 
 
 def attach(test_set, data, terms=TERMS, by=None):
@@ -192,10 +192,15 @@ def test_no_page_offers_to_rebuild_held_out_labels(client, organiser, prepared, 
     assert ("it rebuilds them" in console.text) == (labels == "held-out")
 
 
+@pytest.mark.parametrize("is_zip", [True, False])
 @pytest.mark.parametrize("labels", ["public", "held-out"])
-def test_a_download_of_held_out_items_comes_without_the_command(client, db, prepared, labels):
+def test_a_pack_of_held_out_items_comes_without_the_command(client, db, prepared, labels, is_zip):
     benchmark = builders.load_gold(SLUG, prepared.gold.read_bytes(), labels=labels)
-    attach(benchmark.test_sets.get(), zipped(prepared.files))
+    files = prepared.files
+    attach(benchmark.test_sets.get(), zipped(files) if is_zip else files["manifest.json"])
+    for page in (PAGE, benchmark.get_absolute_url()):
+        is_out_of_reach = labels == "held-out" and not is_zip
+        assert ("Ask the organisers for it" in client.get(page).text) == is_out_of_reach
     for page in (PAGE, benchmark.get_absolute_url(), f"/api/v1/packs/{SLUG}/"):
         assert ("pairs.csv" in client.get(page).text) == (labels == "public")
 
