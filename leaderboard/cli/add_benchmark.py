@@ -34,14 +34,17 @@ def command(file: Path, names: tuple[str, ...]) -> None:
     from leaderboard.models import Benchmark, Job
 
     known = Benchmark.objects.filter(slug=definition.slug).first()
+    users = [accounts.find(name) for name in names]
     if known and known.source != source:
         _confirm(known, definition)
+    if known:
+        _ask([roles.appointment_warning(known, user) for user in users], "Appoint all the same?")
     with transaction.atomic():
         if known:
             benchmark = benchmarks.update(by=None, benchmark=known, source=source)
         else:
             benchmark = benchmarks.add(by=None, source=source)
-        for user in map(accounts.find, names):
+        for user in users:
             if user not in benchmark.organisers.all():
                 roles.appoint(by=None, benchmark=benchmark, user=user)
     runner.see_through(benchmark.jobs.filter(kind=Job.Kind.REBUILD))
@@ -52,6 +55,11 @@ def command(file: Path, names: tuple[str, ...]) -> None:
     if known and known.source != source:
         changed = benchmarks.changes(known, definition)
         click.echo(f"Changed: {changed}. The console's log keeps the earlier text.")
+    _suggest_imports(benchmark)
+
+
+def _suggest_imports(benchmark: "Benchmark") -> None:
+    definition = benchmark.definition
     lacking = benchmark.tracks.filter(test_set=None).values_list("setting", "language")
     for options in _narrowings(definition, set(lacking)):
         click.echo(f"Load its gold with: polyboard import-gold {benchmark.slug} FILE{options}")
@@ -70,9 +78,13 @@ def _confirm(known: "Benchmark", new: Definition) -> None:
             f"The slug {new.slug} is that of {known}, which gets another title or task. "
             "A new benchmark needs a slug of its own."
         )
-    for warning in warnings:
+    _ask(warnings, f"Replace the definition of {known}?")
+
+
+def _ask(warnings: list[str], question: str) -> None:
+    for warning in filter(None, warnings):
         click.echo(f"Warning: {warning}", err=True)
-    if warnings and asking.is_declined(f"Replace the definition of {known}?"):
+    if any(warnings) and asking.is_declined(question):
         raise Refusal("You declined. Nothing changed.")
 
 

@@ -181,6 +181,16 @@ def test_a_file_that_would_undo_more_than_was_meant_is_asked_about(polyboard, ow
     assert xmind.log.first().kept_text == edited
 
 
+def test_a_competitor_is_not_appointed_unasked(polyboard, similarity, participant, monkeypatch):
+    monkeypatch.setattr(asking, "_is_attended", lambda: True)
+    submit_pairs(participant, similarity, "Ours", 1)
+    command = ("add-benchmark", "FILE", "--organiser", "participant")
+    for typed, appointed in (("n\n", False), ("y\n", True)):
+        done = polyboard(*command, file=similarity.source.encode(), typed=typed)
+        assert "would see its labels" in done.stderr
+        assert participant.organised.exists() == appointed
+
+
 def test_a_forgotten_language_is_named_before_it_replaces_anothers_gold(polyboard):
     polyboard("import-gold", "xmind", "FILE", "--language", "fin", file=b"1 [1,0]\n2 [0,1]\n")
     done = polyboard("import-gold", "xmind", "FILE", file=b"1 [0,1]\n2 [1,0]\n")

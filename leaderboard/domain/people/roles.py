@@ -30,6 +30,11 @@ def appoint(*, by: User | None, benchmark: Benchmark, user: User) -> None:
         _log(by, benchmark, "appoint organiser", user)
 
 
+def appointment_warning(benchmark: Benchmark, user: User) -> str:
+    takes_part = user in participants(benchmark) and user not in benchmark.organisers.all()
+    return f"{user} takes part in {benchmark}, and would see its labels." * takes_part
+
+
 def may_dismiss(by: User, user: User) -> bool:
     """Organisers are equals, so none can lock another out."""
     return by.is_superuser or by == user

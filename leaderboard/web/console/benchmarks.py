@@ -84,9 +84,10 @@ def organisers(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
     if form.is_valid():
         with reported(request, "The organiser has been appointed.", form):
             user = accounts.find(form.cleaned_data["name"])
-            if user in roles.participants(benchmark) and not form.cleaned_data["competes"]:
+            warning = roles.appointment_warning(benchmark, user)
+            if warning and not form.cleaned_data["competes"]:
                 form.ask_whether_sure()
-                raise Refusal(f"{user} takes part in {benchmark}, and would see its labels.")
+                raise Refusal(warning)
             roles.appoint(by=by, benchmark=benchmark, user=user)
             return redirect("console-organisers", benchmark.slug)
     if (dismissal := forms.AppointForm(**posted(request, "dismiss"))).is_valid():
