@@ -1,6 +1,6 @@
 import click
 
-from leaderboard.cli.site import open_site
+from leaderboard.cli.site import open_site, require_site
 
 
 @click.command()
@@ -8,6 +8,7 @@ from leaderboard.cli.site import open_site
 @click.option("--remove-two-factor", is_flag=True, help="For a lost device and recovery codes.")
 def command(name: str, remove_two_factor: bool) -> None:
     """Give an account a new, generated password."""
+    require_site()
     open_site()
     from leaderboard.domain.people import accounts, roles
 
