@@ -121,7 +121,7 @@ def command(
     not_taken = sender.not_taken(submission) + [file.fault for file in found if file.fault]
     _print(api, submission, not_taken, as_json=as_json)
     if results.has_faults(submission, not_taken):
-        click.echo(results.advice(submission), err=True)
+        click.echo(results.advice(submission, fields), err=True)
         sys.exit(1)
     if submission["status"] == "valid":
         # An answer is given file by file, and leaves out none of the others.
@@ -216,9 +216,8 @@ def _print(api: Api, submission: results.Json, not_taken: list[str], *, as_json:
         click.echo(json.dumps(submission, indent=2))
     else:
         metrics = api.call("GET", f"benchmarks/{submission['benchmark']}/")["metrics"]
-        counts = ", ".join(f"{count} {status}" for status, count in submission["counts"].items())
         click.echo(results.table(submission, metrics))
         click.echo(f"\nTeam {shown(submission['team'])}, {submission['visibility']}.")
-        click.echo(f"{counts}: {submission['url']}")
+        click.echo(f"{results.summary(submission, not_taken)}: {submission['url']}")
     for remark in results.remarks(submission, not_taken):
         click.echo(remark, err=True)

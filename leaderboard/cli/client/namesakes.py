@@ -3,7 +3,7 @@
 import click
 
 from leaderboard.cli.client.api import Api
-from leaderboard.cli.client.results import UNSCORED, Json
+from leaderboard.cli.client.results import UNSCORED, Json, noun
 from scoring.errors import Refusal, shown
 
 
@@ -26,7 +26,7 @@ def repeated(api: Api, fields: Json, crcs: dict[str, int | None]) -> str | None:
     if "visibility" not in fields and (unseen := _unseen_twin(api, own, fields["name"], crcs)):
         going_on = f"To go on with it, give --add-to {unseen['id']}. " * (not unseen["withdrawn"])
         raise Refusal(
-            f"Your {'check' if unseen['check_only'] else 'submission'} {shown(unseen['name'])} is "
+            f"Your {noun(unseen)} {shown(unseen['name'])} is "
             f"{unseen['visibility']}, and these files would start a public twin of it. "
             f"{going_on}For a new one, give --visibility."
         )

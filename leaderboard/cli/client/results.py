@@ -1,5 +1,6 @@
 """Waits for a submission, and words its results."""
 
+import shlex
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -16,6 +17,7 @@ from scoring.files.clutter import PASSED_OVER
 
 PENDING = ("queued", "scoring")
 UNSCORED = ("rejected", "failed")
+PLACING = ("language", "setting", "seed")
 MOST_RUNS_IN_FULL = 20
 PASSED_OVER_LISTED = 3
 RUN_COLUMNS = ("Setting", "Language", "Seed", "Status")
@@ -87,17 +89,20 @@ def remarks(submission: Json, not_taken: list[str]) -> Iterator[str]:
     yield from (f"Not taken: {shown(error, 2000)}" for error in filter(_is_fault, not_taken))
 
 
-def advice(submission: Json) -> str:
+def advice(submission: Json, fields: Json) -> str:
+    """It repeats the options that placed the files, and that keep a check from being scored."""
     if any(run["outdated"] for run in submission["runs"]):
         return "While the benchmark is open, a new submission can enter its new test set."
+    add_to = f"--add-to {submission['id']}" + " --check" * submission["check_only"]
     if not any(run["status"] in UNSCORED for run in submission["runs"]):
         return (
-            "To fill this submission's open cells, run the command again on the mended folder, "
-            f"or send other files with --add-to {submission['id']}"
+            f"To fill this {noun(submission)}'s open cells, run the command again on the mended "
+            f"folder, or send other files with {add_to}"
         )
     answers = {"as": "--as ranks|scores|order", "threshold": "--threshold T"}
     asked = [answers[run["question"]] for run in submission["runs"] if run["question"] in answers]
-    options = " ".join([f"--add-to {submission['id']}", *sorted(set(asked))])
+    placing = [f"--{x} {shlex.quote(str(fields[x]))}" for x in PLACING if x in fields]
+    options = " ".join([add_to, *placing, *sorted(set(asked))])
     if len(asked) > 1:
         return (
             f"{len(asked)} files ask, and an answer holds for all of them that you give. If they "
@@ -124,6 +129,15 @@ def how_to_enter(check: Json, left_out: list[Json]) -> str:
         "what this command sent scored, run it with --name and --visibility, and without --add-to "
         "or --check. To have all scored, enter the check on its page."
     )
+
+
+def noun(of: Json) -> str:
+    return "check" if of["check_only"] else "submission"
+
+
+def summary(submission: Json, not_taken: list[str]) -> str:
+    counts = submission["counts"] | {"not taken": sum(map(_is_fault, not_taken))}
+    return ", ".join(f"{count} {status}" for status, count in counts.items() if count)
 
 
 def has_faults(submission: Json, not_taken: list[str]) -> bool:

@@ -13,6 +13,7 @@ import click
 from leaderboard.cli.client import namesakes
 from leaderboard.cli.client.api import Api, ApiRefusal
 from leaderboard.cli.client.files import LocalFile, with_more_folders
+from leaderboard.cli.client.results import noun
 from leaderboard.cli.progress import progress_bar
 from scoring.errors import Refusal, counted
 from scoring.files.clutter import is_by_product
@@ -98,8 +99,9 @@ class Sender:
         else:
             self.submission = namesakes.repeated(self.api, self.fields, self.crcs_by_cell(files))
         if self.submission:
+            what = noun(self.fields)
             click.echo(
-                "This goes on with your submission of this name: no new entry is made.", err=True
+                f"This goes on with your {what} of this name: no new entry is made.", err=True
             )
             self.update_details(but="name")  # It found the entry, and must undo no renaming
         return planned or self._plan(files)

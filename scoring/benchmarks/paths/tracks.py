@@ -33,7 +33,10 @@ def choose_setting(
     offered = [setting for setting, code in definition.tracks if code == language]
     fitting = [slug for slug in _likely_settings(definition, parts, given) if slug in offered]
     if not fitting:
-        raise Refusal(f"{path} fits no track: {language} is ranked in {', '.join(offered)} only.")
+        remedy = " If the file is for that, send it without the chosen setting." * bool(given)
+        raise Refusal(
+            f"{path} fits no track: {language} is ranked in {', '.join(offered)} only.{remedy}"
+        )
     if len(fitting) > 1 and given:
         raise Refusal(
             f"{path} fits no track: its path says {' or '.join(fitting)}, which rules out the "

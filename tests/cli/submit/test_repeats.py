@@ -1,6 +1,7 @@
 """A command that is repeated, or nearly so, makes no second entry unasked."""
 
 import json
+import shlex
 
 import pytest
 
@@ -274,3 +275,16 @@ def test_a_warning_for_some_files_names_them(submit, tmp_path):
     said = submit(tmp_path, "--name", "Warned", "--check").stderr
     [files] = [line for line in said.splitlines() if "That is for" in line]
     assert (SWH in files, "fin_" in files, "tur_" in files) == (True, True, False)
+
+
+@pytest.mark.slow
+def test_the_advice_after_a_check_works_as_it_is_printed(site, submit, tmp_path):
+    file = write(tmp_path, {"ours.txt": from_zero(GOOD)}) / "ours.txt"
+    command = [file, "--json", "--token", site.add_user("advised")[1]]
+    track = ["--language", "Mandarin Chinese", "--setting", ZERO_SHOT, "--seed", "7"]
+    advice = submit(*command, "--name", "Advised", "--check", *track).stderr.splitlines()[-1]
+    options = shlex.split(advice.partition(" with ")[2].replace("|scores|order", ""))
+
+    check = json.loads(submit(*command, *options).stdout)
+    assert (check["check_only"], check["counts"]) == (True, {"valid": 1})
+    assert [(run["language"], run["seed"]) for run in check["runs"]] == [("cmn", 7)]
