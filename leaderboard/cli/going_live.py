@@ -121,8 +121,8 @@ def _switch(test_set: TestSet) -> None:
         cause = "an organiser called the switch off, or replaced it, meanwhile."
         if job := failed.first():
             cause = (
-                f"{counted(failed.count(), 'job')} failed ({job.last_error}). Requeue or drop "
-                "them in the console's queue, and it will go live by itself."
+                f"{counted(failed.count(), 'job')} failed ({job.last_error}). Requeue them in "
+                "the console's queue, or drop them, which unranks their runs. It then goes live."
             )
         raise Refusal(f"The tables did not switch to {test_set}, because {cause}")
 

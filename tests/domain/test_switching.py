@@ -203,6 +203,21 @@ def test_a_failed_rescoring_holds_the_switch_up(board, organiser, deed, names):
     assert signs(board) == dict.fromkeys(names, "-")
 
 
+def test_a_dropped_rescoring_is_the_sites_fault_and_is_tried_again(board, organiser):
+    test_set = staged(switch=True)
+    fail(Job.objects.filter(submission__name="Strong"))
+    drain()
+    failures.drop(by=organiser, job=Job.objects.get())
+    drain()
+    [run] = reports.report(board.submissions.get(name="Strong"), insider=True).runs
+    assert ["no fault of yours" in each and "fit" not in each for each in run.errors] == [True]
+
+    for version in (board.test_sets.get(version=1), test_set):
+        switching.stage(by=None, test_set=version, switch_when_ready=True)
+        drain()
+    assert signs(board) == {"Strong": "-", "Weak": "-"}
+
+
 def test_an_average_moves_with_its_languages_and_as_the_preview_said(
     ranking, participant, organiser
 ):

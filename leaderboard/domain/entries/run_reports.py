@@ -97,11 +97,7 @@ def _insider_details(
 ) -> dict[str, Any]:
     errors, warnings = list(run.errors), [*run.warnings, *(score.hints if score else ())]
     if score and score.errors:
-        errors = [
-            f"This file does not fit {score.test_set} of the test set, so it is no longer ranked. "
-            + notices.advice_on_misfits(run.submission.benchmark),
-            *score.errors,
-        ]
+        errors = notices.why_unranked(score)
     warnings += in_context
     if first_seed != run.seed:
         warnings.append(f"These are the same predictions as seed {first_seed}, so they count once.")

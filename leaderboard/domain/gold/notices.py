@@ -4,10 +4,26 @@ from django.db.models import QuerySet
 
 from leaderboard.domain import disclosure, mail
 from leaderboard.domain.organising import schedule
-from leaderboard.models import Benchmark, Score, Submission, TestSet
+from leaderboard.models import Score, Submission, TestSet
+
+NOT_RESCORED = "The site could not rescore this file, and the organisers have left it out."
 
 
-def advice_on_misfits(benchmark: Benchmark) -> str:
+def why_unranked(score: Score) -> list[str]:
+    """For the team of a run that has no metrics on the live test set."""
+    if score.errors == [NOT_RESCORED]:
+        return [f"{NOT_RESCORED} It is not ranked on {score.test_set}. {_advice([score])}"]
+    return [
+        f"This file does not fit {score.test_set} of the test set, so it is no longer ranked. "
+        + _advice([score]),
+        *score.errors,
+    ]
+
+
+def _advice(scores: list[Score]) -> str:
+    benchmark = scores[0].run.submission.benchmark
+    if all(score.errors == [NOT_RESCORED] for score in scores):
+        return "That is no fault of yours: ask the organisers to rescore it, or to grant you quota."
     if schedule.has_closed(benchmark) or benchmark.revealed_at:
         return "The benchmark has closed, and takes no new entry. Ask its organisers what to do."
     return "Start a new submission with predictions for that version."
@@ -38,7 +54,7 @@ def _tell(template: str, test_set: TestSet, scores: QuerySet[Score]) -> None:
             "submission_id": submission.pk,
             "benchmark": str(test_set.benchmark),
             "version": test_set.version,
-            "advice": advice_on_misfits(test_set.benchmark),
+            "advice": _advice(unfit),
             "runs": [(str(score.run), score.errors[0]) for score in unfit],
         }
         mail.send_to_team(submission.team, test_set.benchmark, template, context)

@@ -26,6 +26,9 @@ def stage(*, by: User | None, test_set: TestSet, switch_when_ready: bool) -> Non
             unstage(by=by, test_set=rival)
         if tracks.exclude(next_test_set=test_set).update(next_test_set=test_set):
             test_sets.number(test_set)
+            # The fault that had these dropped may have been mended since.
+            dropped = test_set.scores.misfits().filter(errors=[notices.NOT_RESCORED])
+            dropped.filter(run__track__next_test_set=test_set).delete()
             # A switch that is on its way has planned without these tracks.
             test_set.jobs.filter(kind=Job.Kind.SWITCH).delete()
             owed = f"{counted(_unscored_runs(test_set).count(), 'run')} to rescore"

@@ -7,13 +7,13 @@ from django.db.models import QuerySet
 from leaderboard.domain import audit, disclosure, queue
 from leaderboard.domain.entries import runs
 from leaderboard.domain.gold import switching
+from leaderboard.domain.gold.notices import NOT_RESCORED
 from leaderboard.domain.locks import locked
 from leaderboard.models import Benchmark, Job, TestSet, User
 from scoring.errors import Refusal
 
 # The tables would be wrong without the other kinds, so those can only be requeued.
 DROPPABLE = (Job.Kind.SCORE, Job.Kind.RESCORE, Job.Kind.READ_GOLD, Job.Kind.MAIL)
-NOT_RESCORED = "The site could not rescore this file, and the organisers have left it out."
 
 
 def requeue(*, by: User, benchmark: Benchmark, jobs: QuerySet[Job]) -> int:
