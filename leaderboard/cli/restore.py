@@ -30,11 +30,8 @@ def command(file: Path) -> None:
         f"in {storage.place()}."
     )
     if lost := orphans.named_files() - storage.names():
-        click.echo(
-            f"Warning: the backup lacked {counted(len(lost), 'file')}, such as {min(lost)}. "
-            "Lost gold comes back when import-gold is given the same file.",
-            err=True,
-        )
+        said = [f"Warning: the backup lacked {counted(len(lost), 'file')}, such as {min(lost)}."]
+        click.echo(" ".join([*said, *orphans.consequences(lost)]), err=True)
     if found:
         click.echo(
             f"Warning: the storage held {counted(found, 'file')} already. If another site goes on "

@@ -1,5 +1,6 @@
 """Where storage and database disagree: files that no row names, and rows without their files."""
 
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from django.apps import apps
@@ -8,7 +9,8 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from leaderboard import storage
-from leaderboard.models import TestSet
+from leaderboard.models import Pack, TestSet, Upload
+from scoring.errors import listing
 
 GRACE = timedelta(days=1)  # Far longer than any request takes to commit
 WITHOUT_GOLD = (
@@ -28,6 +30,18 @@ def named_files() -> set[str]:
         for name in model._base_manager.values_list(field.name, flat=True)
         if name
     }
+
+
+def consequences(lost: set[str]) -> Iterator[str]:
+    """What the loss of these stored files means, and what can be done."""
+    gold = TestSet.objects.values_list("stored_name", "sample_stored_name")
+    if any(lost & {*names} for names in gold):
+        yield "Lost gold comes back when import-gold is given the same file."
+    if lost & {*Pack.objects.values_list("stored_name", flat=True)}:
+        yield "A lost input pack must be attached again, in the console."
+    uploads = Upload.objects.values_list("stored_name", "submission__name")
+    if names := sorted({name for stored, name in uploads if stored in lost}):
+        yield f"Scores stand, but lost files of {listing(names)} cannot be rescored on new gold."
 
 
 def database_born() -> datetime:

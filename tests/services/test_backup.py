@@ -151,6 +151,8 @@ def test_a_file_that_the_storage_lost_is_named(ranking, participant, tmp_path):
     storage.discard(name)
 
     assert writing.back_up(tmp_path / "backup.zip").lost == [name]
+    [consequence] = orphans.consequences({name})
+    assert f"“{Submission.objects.get().name}” cannot be rescored" in consequence
 
 
 @committed
