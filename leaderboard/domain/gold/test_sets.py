@@ -73,7 +73,9 @@ def add(
         )
         test_set.tracks.set(tracks)
         queue.add(Job.Kind.READ_GOLD, benchmark, [{"test_set": test_set}])
-        detail = f"{file_name}, sha256 {stored.checksum}"
+        terms = [f"{test_set.labels} labels", f"private share {test_set.private_share:g}"]
+        terms += [f"range {low:g} to {high:g}" for low, high in filter(None, [test_set.scale])]
+        detail = ", ".join([file_name, *terms, f"sha256 {stored.checksum}"])
         audit.record(by=by, benchmark=benchmark, action="import gold", detail=detail, on=test_set)
     return test_set
 
@@ -93,7 +95,7 @@ def discard(*, by: User | None, test_set: TestSet) -> None:
         if not files:
             raise Refusal("Only a draft can be discarded. A version stays, so that it can return.")
         detail = f"{test_set.file_name}, sha256 {test_set.checksum}"
-        audit.record(by=by, benchmark=benchmark, action="discard gold", detail=detail, on=test_set)
+        audit.record(by=by, benchmark=benchmark, action="discard draft", detail=detail, on=test_set)
         drafts.delete()
         for name in filter(None, files):
             transaction.on_commit(partial(storage.discard, name))
@@ -140,6 +142,11 @@ def stage_of(test_set: TestSet) -> str:
     if test_set.jobs.filter(kind=Job.Kind.RESCORE).exists():
         return "rescoring"
     return "switching" if test_set.switch_asked_by else "rescored"
+
+
+def undecided(benchmark: Benchmark) -> list[TestSet]:
+    """Those that wait for an organiser to make them live, or to give them up."""
+    return [x for x in benchmark.test_sets.all() if stage_of(x) in ("draft", "rescored")]
 
 
 def predecessor(benchmark: Benchmark, tracks: Sequence[Track] = ()) -> TestSet | None:

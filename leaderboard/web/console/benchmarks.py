@@ -26,6 +26,7 @@ def home(request: UserRequest) -> HttpResponse:
             "benchmark": each,
             "phase": schedule.phase(each),
             "live": test_sets.live(each).order_by("version"),
+            "undecided": len(test_sets.undecided(each)),
             "submissions": each.submissions.entries().count(),
             "waiting": each.jobs.owed().count(),
             "flagged": moderation.flagged(each).count(),

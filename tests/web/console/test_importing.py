@@ -215,6 +215,20 @@ def test_a_choice_that_leaves_no_track_is_refused(console):
     assert "“eng” takes no part in “few-shot-bilingual”" in page.text
 
 
+def test_the_front_page_counts_what_awaits_a_decision(console, similarity):
+    def is_counted():
+        return "1 awaits your decision" in console.get(reverse("console")).text
+
+    assert not is_counted()
+    draft = read_gold(PAIRS, REVERSED.gold())
+    assert is_counted()
+    act(console, draft, "stage")
+    assert test_sets.stage_of(TestSet.objects.get(pk=draft.pk)) == "rescored"
+    assert is_counted()
+    act(console, draft, "switch")
+    assert not is_counted()
+
+
 def test_a_draft_is_discarded_with_its_files_but_a_version_stays(
     console, similarity, django_capture_on_commit_callbacks
 ):
