@@ -251,12 +251,16 @@ def test_a_seed_that_is_in_doubt_is_told(ranking, participant, name, fields, see
         ("zs_mono/naml_ja_seed2.txt", "swh", "“ja” stands for Japanese"),
         ("zs_mono/en-tr/seed2.txt", "swh", "“tr” stands for Turkish"),
         ("zs_mono/naml_en_sw.txt", "swh", ""),
+        ("zs_mono/German/seed1.txt", "swh", "seems to name German"),
+        ("zs_mono/de/seed1.txt", "swh", "seems to name German"),
+        ("zs_mono/from_german/swh.txt", "", ""),
+        ("zs_mono/it_works.txt", "swh", ""),
         ("zs_mono/swh/pred_sw_fin.txt", "", "names fin too"),
         ("zs_mono/fin/by_id.txt", "", ""),
         ("zs_mono/en_fin_pred_fi.txt", "", ""),
     ],
 )
-def test_a_tag_beside_a_code_among_other_words_gets_a_warning(
+def test_a_path_that_may_be_for_another_language_gets_a_warning(
     ranking, participant, path, given, warned
 ):
     run = builders.submit(participant, ranking, {path: GOOD}, fields={"language": given}).runs.get()

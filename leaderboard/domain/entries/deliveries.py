@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import get_args
 
 from django.conf import settings
+from django.conf.global_settings import LANGUAGES
 from django.core.files import File
 from django.utils import timezone
 
@@ -16,6 +17,7 @@ from scoring.benchmarks.definition import Definition
 from scoring.benchmarks.paths import (
     ABOUT_THE_PATH,
     Cell,
+    foreign_doubts,
     is_plainly_in,
     language_doubts,
     languages_named,
@@ -34,6 +36,8 @@ from scoring.kinds import ReadAs
 
 READINGS = get_args(ReadAs)
 MAX_PATH_LENGTH = 1000
+# Not English: a path often names it as the language of training.
+WORLD_LANGUAGES = {code: name for code, name in LANGUAGES if len(code) == 2 and code != "en"}
 
 
 @dataclass(eq=False)
@@ -157,6 +161,7 @@ def _placement(
     warnings += language_doubts(definition, first.path, cell.language)
     if not (delivery.language and cell.language in languages_named(definition, first.path)):
         warnings += tag_doubts(definition, first.path, cell.language)
+    warnings += foreign_doubts(definition, first.path, cell.language, WORLD_LANGUAGES)
     if not delivery.setting:
         warnings += setting_doubts(definition, first.path, cell)
     if delivery.seed is None:

@@ -1,5 +1,6 @@
 """Reads a prediction file's track and seed from its path."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from scoring.benchmarks import track_name
@@ -76,6 +77,27 @@ def tag_doubts(definition: Definition, path: str, taken: str) -> list[str]:
         f"{language.name}, put the file in a folder {language.code}/."
         for word, language in tags.items()
         if language and not language.reference and language.code not in named
+    ]
+
+
+def foreign_doubts(
+    definition: Definition, path: str, taken: str, languages: Mapping[str, str]
+) -> list[str]:
+    """A warning, if the path names only a language that the benchmark lacks.
+
+    `languages` has the world's names by code. A code counts as a whole folder, as in `de/`.
+    """
+    if taken in languages_named(definition, path):
+        return []
+    parts = split(definition, path)
+    said = {word for part in parts for word in words(part.text)}
+    folders = {part.text.lower() for part in parts[1:]}
+    return [
+        f"{ABOUT_THE_PATH} seems to name {name}, which {definition.title} lacks, and {taken} was "
+        "taken. If it does, the file does not belong in this entry."
+        for code, name in languages.items()
+        if name.lower() in said or code in folders
+        if not (definition.find_language(code) or definition.find_language(name))
     ]
 
 
