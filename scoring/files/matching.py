@@ -118,13 +118,18 @@ def _by_position(gold: Labels, rows: Rows, count: int) -> Array:
         return np.arange(count)
     if count == len(due):
         return due
-    advice = "Write one for each item, in the test set's order, or add ids."
-    if count == len(due) + 1:
+    advice = (
+        "Its ids are not the test set's, so rows match by position. Use the test set's ids, or "
+        "write one for each item, in its order. Perhaps it is for another split or benchmark."
+        if rows.ids is not None and rows.role == "id" and gold.has_ids
+        else "Without ids, rows match by position. Write one for each item, in the test set's "
+        "order, or add ids."
+    )
+    if count == len(due) + 1 and rows.ids is None:
         advice += " If the first row is a header such as “0”, remove it or name the column."
     rows.problems.add(
         f"{rows.origin.name} has {counted(count, 'prediction')}, but {len(due)} are expected"
-        f"{f' ({len(due) - count:,} missing)' * (count < len(due))}. Without ids, rows match by "
-        f"position. {advice}"
+        f"{f' ({len(due) - count:,} missing)' * (count < len(due))}. {advice}"
     )
     raise rows.problems.refusal()
 

@@ -90,6 +90,10 @@ RANKING = {
     "a gap for a 10": (mind(RANKS).replace(",10,", ",,"), "line 3.*empty"),
     "gap": (mind(changed(RANKS, 1, ["", 1])), "line 2.*empty"),
     "shortened": (mind(changed(SCORES, 2, [0.5, "...", 0.1])), "line 3.*shortened"),
+    "too few, numbered": (
+        json_lines(records(id=range(11), ranks=RANKS[1:])),
+        "11 predictions, but 12.*Its ids are not the test set's.*another split",
+    ),
     "too few without ids": (lines("{}", RANKS[1:]), "11 predictions, but 12"),
     "by user": (json.dumps({"U1": {"N1": 0.5}, "U2": {"N3": 0.1}}), "user.*write_predictions"),
     "by user in a table": ("user_id,news_id,score\nU1,N1,0.5\n", "user.*write_predictions"),
