@@ -90,8 +90,10 @@ def _letters(name: str) -> str:
 
 
 def _goes_on(submission: Json, fields: Json, crcs: dict[str, int | None]) -> bool:
-    """Whether it holds some of these files, and has room for the rest: mended ones, or new."""
+    """Whether these mend all its files, or it holds some of them and has room for the rest."""
     runs = [run for run in submission["runs"] if run["cell"] in crcs]
+    if runs and runs == submission["runs"] and all(map(_is_open, runs)):
+        return True
     alike = [run for run in runs if reads_alike(run, fields)]
     # Where some files have no reading, the others' is an answer, which a command may give or not.
     if given_reading(fields):

@@ -136,7 +136,8 @@ def noun(of: Json) -> str:
 
 
 def summary(submission: Json, not_taken: list[str]) -> str:
-    counts = submission["counts"] | {"not taken": sum(map(_is_fault, not_taken))}
+    strays = {"not taken": not_taken, "not taken earlier": {*submission["errors"]} - {*not_taken}}
+    counts = submission["counts"] | {x: sum(map(_is_fault, strays[x])) for x in strays}
     return ", ".join(f"{count} {status}" for status, count in counts.items() if count)
 
 

@@ -108,6 +108,25 @@ def test_a_mended_or_grown_folder_goes_on_with_its_entry(site, submit, tmp_path)
 
 
 @pytest.mark.slow
+def test_a_lone_file_that_is_mended_goes_on_with_its_entry(site, submit, tmp_path):
+    command = [tmp_path, "--name", "Lone", "--json", "--token", site.add_user("lone")[1]]
+    write(tmp_path, {SWH: GOOD[:-9]})
+    first = json.loads(submit(*command, "--description", "Mine").stdout)
+    write(tmp_path, {SWH: GOOD})
+    again = json.loads(submit(*command).stdout)
+    assert (again["id"], again["status"], again["description"]) == (first["id"], "scored", "Mine")
+
+
+@pytest.mark.slow
+def test_an_answer_still_counts_what_was_not_taken(site, submit, tmp_path):
+    token = ["--token", site.add_user("counts")[1]]
+    write(tmp_path, {SWH: from_zero(GOOD), "final.txt": GOOD})
+    entry = json.loads(submit(tmp_path, *token, "--name", "Stray", "--json").stdout)["id"]
+    done = submit(tmp_path / SWH, *token, "--add-to", entry, "--as", "ranks")
+    assert (done.exit_code, "1 scored, 1 not taken earlier" in done.stdout) == (0, True)
+
+
+@pytest.mark.slow
 def test_a_changed_folder_makes_no_public_twin_of_an_anonymous_entry(site, submit, tmp_path):
     command = [tmp_path, "--name", "Veiled", "--token", site.add_user("veiled")[1]]
     write(tmp_path, {SWH: GOOD})
