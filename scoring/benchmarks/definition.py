@@ -236,8 +236,17 @@ class Definition(Part):
         bound = self.suspicious_score
         if bound is not None and self.primary.within_bounds(bound) != bound:
             raise ValueError(f"suspicious_score: {self.primary.key} is never {bound:g}")
-        if not is_range(*self.task.range):
+        return self
+
+    @model_validator(mode="after")
+    def _task_fits_its_kind(self) -> Self:
+        task = self.task
+        if not is_range(*task.range):
             raise ValueError("task.range: the low end must be below the high end")
+        if task.kind != "similarity" and task.range != Task.range:
+            raise ValueError(f"task.range: only similarity has one, and the kind is {task.kind}")
+        if task.kind != "classification" and (task.positive or task.negative):
+            raise ValueError(f"task: only classification has classes, and the kind is {task.kind}")
         return self
 
     @model_validator(mode="after")

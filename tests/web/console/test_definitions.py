@@ -61,6 +61,8 @@ def own(organiser, participant):
         ('"similarity"', '"regression"', "task.kind: Input should be 'ranking'"),
         ('"similarity"', '"similarity"\nrange = [5, 0]', "task.range: the low end"),
         ('"similarity"', '"similarity"\nrange = [0, inf]', "task.range[2]: "),
+        ('"similarity"', '"ranking"\nrange = [0, 5]', "task.range: only similarity"),
+        ('"similarity"', '"similarity"\npositive = ["spam"]', "task: only classification"),
         ('"similarity"', '"similarity"\nseeds = 3', "task.seeds: there is no such field"),
         (', name = "Finnish"', "", "languages[1].name: this field is required"),
         ('"heb"', '"fin"', "languages: the name fin is taken"),
