@@ -73,10 +73,10 @@ def _confirm(known: "Benchmark", new: Definition) -> None:
     warnings = benchmarks.cautions(known, new)
     if editor := benchmarks.saved_in_console_by(known):
         warnings.append(f"This replaces the text that {editor} saved in the console.")
-    if (new.title, new.task) != (known.definition.title, known.definition.task):
+    if (new.title, new.task.kind) != (known.definition.title, known.definition.task.kind):
         warnings.append(
-            f"The slug {new.slug} is that of {known}, which gets another title or task. "
-            "A new benchmark needs a slug of its own."
+            f"This turns {known}, a {known.definition.task.kind} task, into {new.title}, a "
+            f"{new.task.kind} task. A new benchmark needs a slug of its own."
         )
     _ask(warnings, f"Replace the definition of {known}?")
 

@@ -18,6 +18,8 @@ from scoring.task import Task
 if TYPE_CHECKING:
     from scoring.gold import Gold
 
+_OWN_NAMES = " Or name the classes in the definition's [task], as positive and negative."
+
 
 def read_gold(task: Task, source: Source) -> Labels:
     classes = Classes(task)
@@ -32,7 +34,7 @@ def read_gold(task: Task, source: Source) -> Labels:
     fault = (
         f"the label in {table.titles([column])} is empty, or is not one of two classes. "
         f"Use {classes.spellings}."
-    )
+    ) + ("" if task.positive or task.negative else _OWN_NAMES)
     reader = Reader(column, classes.labels, lambda _: fault)
     labels = read_gold_items(table, reader, by_document=True)
     if (labels.values == 0).any() and (labels.values == -1).any():

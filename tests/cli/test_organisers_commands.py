@@ -181,6 +181,13 @@ def test_a_file_that_would_undo_more_than_was_meant_is_asked_about(polyboard, ow
     assert xmind.log.first().kept_text == edited
 
 
+def test_a_change_that_cannot_be_made_is_not_asked_about(polyboard, similarity, monkeypatch):
+    monkeypatch.setattr(asking, "_is_attended", lambda: True)
+    other = similarity.source.replace("range = [0", "range = [-1").replace("Mevaker a", "A")
+    done = polyboard("add-benchmark", "FILE", file=other.encode())
+    assert (done.exit_code, done.stderr[:29]) == (1, "Error: task: it cannot change")
+
+
 def test_a_competitor_is_not_appointed_unasked(polyboard, similarity, participant, monkeypatch):
     monkeypatch.setattr(asking, "_is_attended", lambda: True)
     submit_pairs(participant, similarity, "Ours", 1)

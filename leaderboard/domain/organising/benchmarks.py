@@ -10,7 +10,7 @@ from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from leaderboard.domain import audit, disclosure, queue
 from leaderboard.domain.locks import locked, mark_changed
-from leaderboard.models import Benchmark, Job, Run, Standing, Table, Track, User
+from leaderboard.models import Benchmark, Job, Run, Standing, Table, TestSet, Track, User
 from scoring.benchmarks import built_in
 from scoring.benchmarks.definition import Definition, parse_definition
 from scoring.errors import Refusal, counted, listing
@@ -86,7 +86,6 @@ def update(
                 "another window to see it. Saving again replaces it."
             )
         if not sure and (costs := cautions(current, new)):
-            _refuse_to_orphan(current, new)  # Nobody is asked about what cannot be done
             raise Costly(*costs, "Nothing is saved yet. If you are sure, tick the box at the end.")
         detail += f"\n{current.source}"  # Nothing else keeps it
         audit.record(by=by, benchmark=benchmark, action=UPDATE, detail=detail)
@@ -110,6 +109,7 @@ def saved_in_console_by(benchmark: Benchmark) -> str:
 
 def cautions(benchmark: Benchmark, new: Definition) -> list[str]:
     """What a new definition would cost. Ask before the update."""
+    _refuse_to_orphan(benchmark, new)  # Nobody is asked about what cannot be done
     return list(filter(None, [_lost_gold(benchmark, new), _lost_standings(benchmark, new)]))
 
 
@@ -187,8 +187,10 @@ def _refuse_to_orphan(benchmark: Benchmark, new: Definition) -> None:
 
 def _orphaned_results(benchmark: Benchmark, new: Definition) -> Iterator[str]:
     entries = benchmark.submissions.entries()
-    if new.task != benchmark.definition.task and benchmark.test_sets.exists():
-        yield "task: it cannot change, because test sets were read by it."
+    read = benchmark.test_sets.exclude(status=TestSet.Status.REFUSED)
+    if new.task != benchmark.definition.task and read.exists():
+        remedy = "" if read.exclude(version=None).exists() else " Discard the drafts first."
+        yield f"task: it cannot change, because test sets were read by it.{remedy}"
     used = benchmark.tracks.filter(runs__submission__in=entries).distinct()
     if lost := [str(t) for t in used if (t.setting, t.language) not in new.tracks]:
         yield f"languages, settings: these tracks have runs, so they must stay: {'; '.join(lost)}."

@@ -27,7 +27,7 @@ def index(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
         benchmark,
         test_sets=[(each, test_sets.stage_of(each), preview.coverage(each)) for each in listed],
         live_counts=dict(benchmark.tracks.values_list("test_set").annotate(Count("pk")).order_by()),
-        lost=list(filter(lost_files.is_lost, test_sets.live(benchmark).order_by("version"))),
+        lost=lost_files.lost_live_gold(benchmark),
         without_gold=without_gold,
         scope_without_gold=benchmark.definition.scope_of(without_gold),
     )

@@ -12,7 +12,7 @@ from django.utils import timezone
 from leaderboard import storage
 from leaderboard.domain import audit
 from leaderboard.domain.gold import test_sets
-from leaderboard.domain.organising import finals
+from leaderboard.domain.organising import benchmarks, finals
 from leaderboard.models import TestSet, Track
 from scoring.errors import Refusal
 from tests.scoring import examples
@@ -229,6 +229,19 @@ def test_the_front_page_counts_what_awaits_a_decision(console, similarity):
     assert not is_counted()
 
 
+def test_gold_with_named_classes_leads_to_naming_them(console, organiser):
+    source = 'slug = "mail"\ntitle = "Mail"\nlanguages = [{ code = "fin", name = "Finnish" }]\n'
+    source += '[task]\nkind = "classification"\n'
+    mail, gold = benchmarks.add(by=organiser, source=source), b"id,label\na,spam\nb,ham\n"
+    assert "name the classes in the definition" in preview(console, "mail", gold)
+
+    named = source + 'positive = ["spam"]\nnegative = ["ham"]\n'
+    benchmarks.update(by=organiser, benchmark=mail, source=named)
+    assert "Awaits your decision" in preview(console, "mail", gold)
+    with pytest.raises(Refusal, match="Discard the drafts first"):
+        benchmarks.update(by=organiser, benchmark=mail, source=source)
+
+
 def test_a_draft_is_discarded_with_its_files_but_a_version_stays(
     console, similarity, django_capture_on_commit_callbacks
 ):
@@ -341,11 +354,13 @@ def test_lost_gold_is_named_and_the_same_file_puts_it_back(console):
         storage.discard(name)
     index, lack = reverse("console-benchmark", args=["xmind"]), "lacks the gold of version 1"
     assert lack in console.get(index).text
+    assert "Gold is lost" in console.get(reverse("console")).text
     page = act(console, live, "download").text
     assert (lack in page, "cannot be downloaded" in page) == (True, True)
 
     assert "Put back lost gold" in preview(console, "xmind", RANKING.gold())
     act(console, TestSet.objects.get(version=None), "discard")
     assert lack not in console.get(index).text
+    assert "Gold is lost" not in console.get(reverse("console")).text
     assert b"".join(act(console, live, "download").streaming_content) == RANKING.gold()
     assert storage.size(live.sample_stored_name)
