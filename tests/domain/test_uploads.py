@@ -63,7 +63,7 @@ def test_a_scored_run_never_changes(ranking, participant):
     submission = submit(participant, ranking, {SWH: GOOD}, fields={"read_as": "ranks"})
     before = report(submission).runs
     for files, fields in [({SWH: OTHER}, {}), ({SWH: GOOD}, {"read_as": "scores"})]:
-        with pytest.raises(Refusal, match="never changes"):
+        with pytest.raises(Refusal, match=r"never changes\. If this file corrects it, start a new"):
             add(participant, submission, files, **fields)
     assert report(submission).runs == before
     assert Upload.objects.count() == 1

@@ -227,7 +227,7 @@ def _rivalry(cell: Cell, candidates: list[Candidate]) -> list[str]:
     return [
         f"{len(candidates)} files are for {cell}: {shown}. "
         "Keep one. If they are runs of one system, give each its own seed, as in seed2.txt. "
-        "If they are parts of one run, join them."
+        "If they are parts of one run, join them. Another system needs a submission of its own."
     ]
 
 

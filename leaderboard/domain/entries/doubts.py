@@ -34,8 +34,8 @@ def about(submission: Submission, runs: list[Run]) -> dict[int, list[str]]:
         if run.status == Run.Status.VALID and copies[run.crc32] > 1:
             doubts[run.pk].append(
                 "The same file stands in another cell of this check, and each would be scored. "
-                "A file cannot be taken out. If one is misplaced, start a new check: on the submit "
-                "page, or with another --name."
+                "If one is a wrong copy, add the right file for its cell. A cell cannot be "
+                "emptied: for that, start a new check, on the submit page or with another --name."
             )
         if run.status == Run.Status.SCORED and tracks_of_file[run.crc32] > 1:
             doubts[run.pk].append(

@@ -41,7 +41,8 @@ def make_room(
         elif not _repeats(run, old):
             clashes.append(
                 f"{run.path} has no free cell: {run} is {old.status} already, from {old.path}, and "
-                "never changes. Give the file another seed, or start a new submission."
+                "never changes. If this file corrects it, start a new submission. Give it another "
+                "seed only if it is a further run, since both then count in the mean."
             )
     Run.objects.filter(pk__in=replaced).delete()
     return new, clashes
