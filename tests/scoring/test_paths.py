@@ -179,7 +179,8 @@ def test_a_lone_track_needs_no_names():
 @pytest.mark.parametrize(
     ("path", "reason"),
     [
-        ("zs_mono/final.txt", "names no language"),
+        ("zs_mono/final.txt", r"names no language of [a-z, ]+\. Choose one"),
+        ("final.txt", "names no language .* setting could be zero-shot-monolingual or .* both"),
         ("zs_mono/preds_ja.txt", "If “ja” stands for Japanese, write jpn there"),
         ("trained_on_eng/zs_mono/preds_sw.txt", "If “sw” stands for Swahili"),
         ("zs_mono/en/preds_sw.txt", "If “sw” stands for Swahili"),

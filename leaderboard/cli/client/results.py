@@ -1,5 +1,6 @@
 """Waits for a submission, and words its results."""
 
+import re
 import shlex
 import time
 from collections import defaultdict
@@ -20,6 +21,7 @@ UNSCORED = ("rejected", "failed")
 PLACING = ("language", "setting", "seed")
 MOST_RUNS_IN_FULL = 20
 PASSED_OVER_LISTED = 3
+_CHOICE_OF_TRACK = re.compile(r"fits no track: .*[Cc]hoose (one|both)")
 RUN_COLUMNS = ("Setting", "Language", "Seed", "Status")
 SHORTEST_WAIT, LONGEST_WAIT = 0.2, 5.0
 PATIENCE_SECONDS = 15
@@ -87,6 +89,13 @@ def remarks(submission: Json, not_taken: list[str]) -> Iterator[str]:
             yield f"{run['status'].capitalize()}, {_cell(run)}:"
             yield from (f"  {shown(error, 2000)}" for error in run["errors"])
     yield from (f"Not taken: {shown(error, 2000)}" for error in filter(_is_fault, not_taken))
+    yield from how_to_choose(not_taken)
+
+
+def how_to_choose(errors: list[str]) -> list[str]:
+    """The site words its errors for its form too, so they name no option."""
+    asks = any(_CHOICE_OF_TRACK.search(error) for error in errors)
+    return ["To choose, give --language or --setting."] * asks
 
 
 def advice(submission: Json, fields: Json) -> str:

@@ -13,7 +13,7 @@ import click
 from leaderboard.cli.client import namesakes
 from leaderboard.cli.client.api import Api, ApiRefusal
 from leaderboard.cli.client.files import LocalFile, with_more_folders
-from leaderboard.cli.client.results import noun
+from leaderboard.cli.client.results import how_to_choose, noun
 from leaderboard.cli.progress import progress_bar
 from scoring.errors import Refusal, counted
 from scoring.files.clutter import is_by_product
@@ -52,7 +52,7 @@ class Sender:
         except KeyboardInterrupt:
             raise Refusal("Interrupted. The same command goes on where this one stopped.") from None
         if self.submission is None:
-            raise Refusal(*dict.fromkeys(self.errors))
+            raise Refusal(*dict.fromkeys(self.errors), *how_to_choose(self.errors))
         self.api.call("POST", f"submissions/{self.submission}/finish/")
 
     def update_details(self, *, but: str = "") -> None:

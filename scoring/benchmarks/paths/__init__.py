@@ -39,6 +39,8 @@ def place(
     """
     parts = split(definition, path)
     language = tracks.choose_language(definition, path, parts, given=language)
+    if not language:
+        raise tracks.without_language(definition, path, parts, given_setting=setting)
     setting = tracks.choose_setting(definition, path, parts, given=setting, language=language)
     seed = seeding.choose_seed(parts, given=seed)
     return Cell(setting, language, DEFAULT_SEED if seed is None else seed)

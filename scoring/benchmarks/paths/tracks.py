@@ -8,6 +8,7 @@ _SOURCE = {"train", "trained", "tuned", "finetuned", "from", "to", "src", "sourc
 
 
 def choose_language(definition: Definition, path: str, parts: list[Part], *, given: str) -> str:
+    """Empty where nothing names one, and the benchmark has several."""
     # A folder that is called `eng`, and no more, hides the names of those above it.
     last = next((n for n, part in enumerate(parts) if part.is_only_a_language), len(parts))
     parts = parts[: last + 1]
@@ -48,6 +49,23 @@ def choose_setting(
             f"Choose one, or put it in the path, as in {_example(definition)}."
         )
     return fitting[0]
+
+
+def without_language(
+    definition: Definition, path: str, parts: list[Part], *, given_setting: str
+) -> Refusal:
+    """It names an open setting too, so that one more try is enough."""
+    codes = ", ".join(each.code for each in definition.languages)
+    settings = _likely_settings(definition, parts, given_setting)
+    remedy = "Choose one, or put its code in the path"
+    if len(settings) > 1:
+        remedy = (
+            f"Its setting could be {' or '.join(settings)}. Choose both, or put them in the path"
+        )
+    example = _example(definition)
+    return Refusal(
+        f"{path} fits no track: it names no language of {codes}. {remedy}, as in {example}."
+    )
 
 
 def _nearest(path: str, parts: list[Part], *, reference: bool) -> str:
@@ -91,11 +109,7 @@ def _only_language(definition: Definition, path: str, parts: list[Part]) -> str:
             f"{path} fits no track: its language is not clear. If “{word}” stands for "
             f"{language.name}, write {language.code} there. Otherwise choose one."
         )
-    raise Refusal(
-        f"{path} fits no track: it names no language of "
-        f"{', '.join(each.code for each in definition.languages)}. "
-        f"Choose one, or put its code in the path, as in {_example(definition)}."
-    )
+    return ""
 
 
 def _likely_settings(definition: Definition, parts: list[Part], given: str) -> list[str]:

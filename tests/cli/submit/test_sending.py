@@ -127,6 +127,13 @@ def test_a_refusal_comes_before_any_upload(submit, tmp_path, options, reason):
     assert "Sending" not in done.stderr
 
 
+def test_a_file_without_a_track_is_told_the_options(submit, tmp_path):
+    done = submit(write(tmp_path, {"prediction.txt": GOOD}), "--name", "Nowhere", "--check")
+    assert done.exit_code == 1
+    assert "Choose both" in done.stderr
+    assert "give --language or --setting" in done.stderr
+
+
 def test_a_site_that_is_down_is_named_at_once(submit, tmp_path):
     with socket.socket() as reserved:  # Bound, and not listening
         reserved.bind(("127.0.0.1", 0))
