@@ -28,7 +28,9 @@ INHERITED = "By default as in the gold that it replaces, or in the benchmark's o
     metavar="LOW HIGH",
     help=f"The scale of similarity scores. {INHERITED} the definition's.",
 )
-@click.option("--language", "languages", multiple=True, help="Serve only this language.")
+@click.option(
+    "--language", "languages", multiple=True, help="Serve only this language; repeatable."
+)
 @click.option("--setting", "settings", multiple=True, help="Serve only this setting.")
 def command(
     benchmark: str,

@@ -93,7 +93,7 @@ def test_from_definition_to_snapshot(browser, site):
 
         press(page, "Log", "link")
         actions = page.locator("tbody th").all_inner_texts()
-        gold = ["Switch gold", "Stage gold", "Import gold"]
+        gold = ["Switch gold", "Rescore and compare", "Import gold"]
         assert actions[:9] == ["Freeze snapshot", "Reveal", "Set schedule", *gold, *gold]
         assert complaints == []
 

@@ -32,7 +32,7 @@ def stage(*, by: User | None, test_set: TestSet, switch_when_ready: bool) -> Non
             # A switch that is on its way has planned without these tracks.
             test_set.jobs.filter(kind=Job.Kind.SWITCH).delete()
             owed = f"{counted(_unscored_runs(test_set).count(), 'run')} to rescore"
-            _log(by, test_set, "stage gold", f"{test_set}, {test_set.file_name}, {owed}")
+            _log(by, test_set, "rescore and compare", f"{test_set}, {test_set.file_name}, {owed}")
         if switch_when_ready:
             switch(by=by, test_set=test_set)
         _advance(test_set)
