@@ -30,9 +30,14 @@ class Contrast:
     family: int  # The number of tests that are corrected together
     differs_alone: bool  # Before the correction
 
+    @property
+    def is_tie(self) -> bool:
+        return not self.difference.mean
+
 
 @dataclass(frozen=True, kw_only=True)
 class Comparison:
+    names: tuple[str, str]  # Of a and b, told apart if they are the same
     setting: Setting
     settings: list[Setting]  # Those in which both have a track
     overall: list[Contrast]  # The average over all languages, if both have it
@@ -50,8 +55,8 @@ class Comparison:
         return next(iter(asked or self.overall or lone), None)
 
     @property
-    def tally(self) -> dict[Verdict, int]:
-        return dict(Counter(contrast.verdict for contrast in self.languages))
+    def tally(self) -> dict[str, int]:
+        return dict(Counter("equal" if x.is_tie else x.verdict for x in self.languages))
 
 
 def compare(
@@ -76,17 +81,20 @@ def compare(
     languages = _family({s: pair for s, pair in pairs.items() if not s.average}, metric)
     averages = {scope: pair for scope, pair in pairs.items() if scope.average}
     tested = [contrast.scope for contrast in languages]
-    seeds = [(each, {p[side].seeds for p in pairs.values()}) for side, each in enumerate((a, b))]
+    names = (f"{a.name} (A)", f"{b.name} (B)") if a.name == b.name else (a.name, b.name)
+    seeds = [{pair[side].seeds for pair in pairs.values()} for side in range(2)]
+    sides = list(zip(names, (a, b), seeds, strict=True))
     return Comparison(
+        names=names,
         setting=chosen,
         settings=settings,
         overall=_family({s: p for s, p in averages.items() if s.code == ALL_LANGUAGES}, metric),
         groups=_family({s: p for s, p in averages.items() if s.code != ALL_LANGUAGES}, metric),
         languages=languages,
         untested=[scope for scope in scopes if not scope.average and scope not in tested],
-        provisional=[each.name for each, own in seeds if standings.is_provisional(each, min(own))],
-        one_seed=[each.name for each, own in seeds if 1 in own],
-        uneven=[each.name for each, own in seeds if len(own) > 1],
+        provisional=[name for name, x, own in sides if standings.is_provisional(x, min(own))],
+        one_seed=[name for name, _, own in sides if 1 in own],
+        uneven=[name for name, _, own in sides if len(own) > 1],
     )
 
 

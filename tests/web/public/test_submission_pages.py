@@ -73,10 +73,11 @@ def test_an_unlisted_entry_is_for_its_team_alone(client, board, participant, fie
 
 
 def test_a_comparison_gives_a_verdict_for_each_language(client, board):
-    a = enter(board, "First", tracks(0.6, swh=0.7, som=0.7, tam=0.5))
+    a = enter(board, "First", tracks(0.6, swh=0.7, som=0.7, tam=0.5, fin=0.6002))
     b = enter(board, "Second", tracks(0.6))
     page = text(client.get(versus(a, b)))
-    assert "A is better in 2 and B in 1; 11 are too close to call." in page
+    assert "A is better in 2 and B in 1; 1 is too close to call; 10 show no difference." in page
+    assert "Finnish Suomi Too close to call +0.0002" in page
     assert "Tamil தமிழ் B is better −0.1000" in page
     assert "First is better than Second In the average" in page
     in_tamil = text(client.get(f"{versus(a, b)}&language=tam"))
@@ -181,6 +182,7 @@ def test_a_difference_too_small_to_publish_does_not_show_in_the_p_value(client, 
     scores.update(deviations=Score.objects.get(run__submission=a).deviations)
     identical = client.get(versus(a, b))
     assert "No difference 0.0000 0.0000 to 0.0000 1.0000" in text(identical)
+    assert "A and B show no difference" in text(identical)
     scores.update(metrics={"auc": 0.60001})
     mark_changed(board.pk)
     assert client.get(versus(a, b)).text == identical.text
@@ -191,3 +193,4 @@ def test_namesakes_can_be_told_apart_in_the_lists(client, board):
     Submission.objects.filter(pk=entries[0].pk).update(created_at=F("created_at") - timedelta(0, 9))
     labels = re.findall(r"<option[^>]*>([^<]*Twin[^<]*)", client.get("/compare/xmind/").text)
     assert len(set(labels)) == 2
+    assert "Twin (B) is better than Twin (A)" in text(client.get(versus(*entries)))
