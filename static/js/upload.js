@@ -13,6 +13,7 @@ const lent = new Set();
 function choose(files) {
   for (const field of lent) field.value = "";
   lent.clear();
+  showNamesake();
   chosen = files;
   const what = files.length === 1 ? files[0].path : `${files.length} files`;
   part("chosen").textContent = files.length ? `${what}, ${bytes(sizeOf(files))}` : "Drop a prediction file, several, a zip or a folder here";
@@ -141,6 +142,7 @@ async function useSample({ target: button }) {
     field.value = defaults[name];
     lent.add(field);
   }
+  showNamesake();
   form.querySelector("[type=submit]").focus({ preventScroll: true });
   part("drop").scrollIntoView({ block: "nearest" });
 }

@@ -158,6 +158,13 @@ def test_a_refused_form_keeps_its_files_and_text_and_the_sample_scores(page, url
     press(page, "Submit")
     expect_status(page, "scored")
 
+    page.goto(f"{url}/submit/xmind/")
+    press(page, "Use the sample")
+    namesake = page.get_by_text("already has a submission of this name")
+    expect(namesake).to_be_visible()
+    choose(page, GOOD, "mine.txt")
+    expect(namesake).to_be_hidden()
+
 
 @pytest.mark.slow
 def test_what_the_sample_filled_in_goes_with_it(page, url):
