@@ -200,6 +200,19 @@ def test_a_path_that_fits_no_track_is_named(path, reason):
     assert path in str(refusal.value)
 
 
+@pytest.mark.parametrize(
+    ("path", "setting", "remedy"),
+    [
+        ("fs_bi/eng/1.txt", "", "move it to zero-shot-monolingual/eng/"),
+        ("fs_bi/eng/1.txt", ZM, "move it to zero-shot-monolingual/eng/"),
+        ("eng/1.txt", "few-shot-bilingual", "send it without the chosen setting"),
+    ],
+)
+def test_a_setting_that_the_language_lacks_is_blamed_on_its_source(path, setting, remedy):
+    with pytest.raises(Refusal, match=remedy):
+        place(XMIND, path, setting=setting)
+
+
 def pooled(*paths):
     seeds = [place(XMIND, x, language="swh", setting="few-shot-bilingual").seed for x in paths]
     assert len(set(seeds)) == len(paths)

@@ -21,6 +21,7 @@ UNSCORED = ("rejected", "failed")
 PLACING = ("language", "setting", "seed")
 MOST_RUNS_IN_FULL = 20
 PASSED_OVER_LISTED = 3
+_CORRECTION = "has no free cell"
 _CHOICE_OF_TRACK = re.compile(r"fits no track: .*[Cc]hoose (one|both)")
 RUN_COLUMNS = ("Setting", "Language", "Seed", "Status")
 SHORTEST_WAIT, LONGEST_WAIT = 0.2, 5.0
@@ -98,10 +99,15 @@ def how_to_choose(errors: list[str]) -> list[str]:
     return ["To choose, give --language or --setting."] * asks
 
 
-def advice(submission: Json, fields: Json) -> str:
+def advice(submission: Json, not_taken: list[str], fields: Json) -> str:
     """It repeats the options that placed the files, and that keep a check from being scored."""
     if any(run["outdated"] for run in submission["runs"]):
         return "While the benchmark is open, a new submission can enter its new test set."
+    if any(_CORRECTION in error for error in not_taken):
+        return (
+            "To correct a scored file, run the command on the whole folder with --name, and "
+            "without --add-to. That costs a submission, and this one stays until you withdraw it."
+        )
     add_to = f"--add-to {submission['id']}" + " --check" * submission["check_only"]
     if not any(run["status"] in UNSCORED for run in submission["runs"]):
         return (

@@ -34,9 +34,12 @@ def choose_setting(
     offered = [setting for setting, code in definition.tracks if code == language]
     fitting = [slug for slug in _likely_settings(definition, parts, given) if slug in offered]
     if not fitting:
-        remedy = " If the file is for that, send it without the chosen setting." * bool(given)
+        remedy = f"move it to {offered[0]}/{language}/"
+        if set(_likely_settings(definition, parts, "")) & set(offered):
+            remedy = "send it without the chosen setting"
         raise Refusal(
-            f"{path} fits no track: {language} is ranked in {', '.join(offered)} only.{remedy}"
+            f"{path} fits no track: {language} is ranked in {', '.join(offered)} only. "
+            f"If the file is for that, {remedy}. Otherwise leave it out."
         )
     if len(fitting) > 1 and given:
         raise Refusal(

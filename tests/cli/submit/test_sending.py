@@ -134,6 +134,16 @@ def test_a_file_without_a_track_is_told_the_options(submit, tmp_path):
     assert "give --language or --setting" in done.stderr
 
 
+def test_a_correction_of_a_scored_file_is_led_to_a_new_submission(site, submit, tmp_path):
+    common = [write(tmp_path, {SWH: GOOD}), "--json", "--token", site.add_user("corrects")[1]]
+    first = json.loads(submit(*common, "--name", "Twice").stdout)
+    write(tmp_path, {SWH: OTHER})
+    refused = submit(*common, "--add-to", first["id"])
+    assert "with --name, and without --add-to" in refused.stderr.splitlines()[-1]
+    second = json.loads(submit(*common, "--name", "Twice").stdout)
+    assert (second["status"], second["id"] == first["id"]) == ("scored", False)
+
+
 def test_a_site_that_is_down_is_named_at_once(submit, tmp_path):
     with socket.socket() as reserved:  # Bound, and not listening
         reserved.bind(("127.0.0.1", 0))

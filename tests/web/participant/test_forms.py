@@ -133,7 +133,7 @@ def test_an_entry_that_a_new_test_set_drops_is_called_so_everywhere(client, rank
         ("rejected", {"rejected": 1})
     ] * 2
     answers = (client.get(f"/api/v1{page.removeprefix('/my')}").json() for page in (free, charged))
-    assert ["with --add-to" in results.advice(each, {}) for each in answers] == [True, False]
+    assert ["with --add-to" in results.advice(each, [], {}) for each in answers] == [True, False]
 
 
 def test_a_checks_warnings_are_counted_above_the_button_that_enters_it(
