@@ -28,9 +28,7 @@ INHERITED = "By default as in the gold that it replaces, or in the benchmark's o
     metavar="LOW HIGH",
     help=f"The scale of similarity scores. {INHERITED} the definition's.",
 )
-@click.option(
-    "--language", "languages", multiple=True, help="Serve only this language; repeatable."
-)
+@click.option("--language", "languages", multiple=True, help="Serve only these, as in fin,heb.")
 @click.option("--setting", "settings", multiple=True, help="Serve only this setting.")
 def command(
     benchmark: str,
@@ -54,13 +52,14 @@ def command(
     pack_beside.require_same_task(file, found)
     name_folder_of_first_gold()
     is_assumed = labels is None and not test_sets.live(found).exists()
+    codes = [code.strip() for each in languages for code in each.split(",")]
     with file.open("rb") as gold:
         test_set = test_sets.add(
             by=None,
             benchmark=found,
             file=File(gold),
             file_name=click.format_filename(file.name),
-            tracks=test_sets.choose_tracks(found, languages=languages, settings=settings),
+            tracks=test_sets.choose_tracks(found, languages=codes, settings=settings),
             labels=labels,
             private_share=private_share,
             score_range=score_range,

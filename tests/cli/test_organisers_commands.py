@@ -37,6 +37,11 @@ def test_it_previews_warns_and_serves_the_chosen_tracks(polyboard):
     assert TestSet.objects.get().labels == "public"
 
 
+def test_languages_can_be_listed_as_for_prepare(polyboard):
+    done = polyboard("import-gold", "xmind", "FILE", "--language", "fin, tur", file=RANKING.gold())
+    assert "version 1 is live on 8 tracks." in done.stdout
+
+
 def test_a_first_import_says_that_it_takes_the_labels_for_held_out(polyboard):
     said = [
         "again with --labels public" in polyboard("import-gold", PAIRS, "FILE", file=gold).stdout
