@@ -93,8 +93,8 @@ def test_from_definition_to_snapshot(browser, site):
 
         press(page, "Log", "link")
         actions = page.locator("tbody th").all_inner_texts()
-        gold = ["Switch gold", "Rescore and compare", "Import gold"]
-        assert actions[:9] == ["Freeze snapshot", "Reveal", "Set schedule", *gold, *gold]
+        gold = ["Switch gold", "Rescore", "Import gold", "Switch gold", "Import gold"]
+        assert actions[:8] == ["Freeze snapshot", "Reveal", "Set schedule", *gold]
         assert complaints == []
 
 

@@ -131,9 +131,8 @@ def test_staging_twice_does_the_work_once(board):
     assert Job.objects.count() == 2
     drain()
     assert set(signs(board).values()) == {"-"}
-    assert (len(logged("rescore and compare")), logged("call switch off")) == (2, [])
-    owed = sorted(summary.rpartition(", ")[2] for _, summary in logged("rescore and compare"))
-    assert owed == ["0 runs to rescore", "2 runs to rescore"]
+    [(_, summary)] = logged("rescore")  # The first gold had no runs
+    assert (summary.rpartition(", ")[2], logged("call switch off")) == ("2 runs to rescore", [])
     with pytest.raises(Refusal, match="live on all of its tracks already"):
         switching.stage(by=None, test_set=test_set, switch_when_ready=True)
 

@@ -83,8 +83,8 @@ def _cautions_on_training_labels(test_set: TestSet) -> list[str]:
         return []
     return [
         f"It has other items than the {other}: {test_set.items:,} against "
-        f"{other.test_set.items:,}. That is safe if it only drops items, or takes new ones from "
-        "another source. If it is another split of the same source, that pack's training file "
+        f"{other.test_set.items:,}. No label leaks if it only drops items, or takes new ones "
+        "from another source. If it is another split of the same source, that pack's training file "
         "holds labels of this test set: keep the earlier split, or declare the labels public."
     ]
 
@@ -117,10 +117,13 @@ def _differences(test_set: TestSet, other: TestSet) -> Iterator[str]:
             else f"The live {other} has public labels, so no item that the two share is held out."
         )
     if not is_same and test_set.items and stage_of(test_set) not in ("rescored", "switching"):
-        differs = f"It has {test_set.items:,} items, and the live {other} has {other.items:,}."
-        if test_set.items == other.items:
-            differs = f"It has other ids than the live {other}."
-        yield f"{differs} Runs that were made for that one may not fit."
+        yield (
+            f"It has other ids than the live {other}. Runs that were made for that one lose their "
+            "ranks, unless these ids are for the same items."
+            if test_set.items == other.items
+            else f"It has {test_set.items:,} items, and the live {other} has {other.items:,}. "
+            "Runs that were made for that one will not fit, and lose their ranks."
+        )
 
 
 def _moves_the_split(test_set: TestSet, other: TestSet) -> bool:

@@ -31,8 +31,10 @@ def stage(*, by: User | None, test_set: TestSet, switch_when_ready: bool) -> Non
             dropped.filter(run__track__next_test_set=test_set).delete()
             # A switch that is on its way has planned without these tracks.
             test_set.jobs.filter(kind=Job.Kind.SWITCH).delete()
-            owed = f"{counted(_unscored_runs(test_set).count(), 'run')} to rescore"
-            _log(by, test_set, "rescore and compare", f"{test_set}, {test_set.file_name}, {owed}")
+            owed = _unscored_runs(test_set).count()
+            if owed or not switch_when_ready:  # Otherwise the switch is all that happens
+                summary = f"{test_set}, {test_set.file_name}, {counted(owed, 'run')} to rescore"
+                _log(by, test_set, "rescore", summary)
         if switch_when_ready:
             switch(by=by, test_set=test_set)
         _advance(test_set)
