@@ -191,7 +191,13 @@ def test_a_changed_file_for_a_scored_cell_is_told_how_to_start_anew(site, submit
     first = json.loads(submit(*common, "--name", "Changed").stdout)
     write(tmp_path, {SWH: OTHER})
     again = submit(*common, "--add-to", first["id"])
-    assert (again.exit_code, "send other files with --add-to" in again.stderr) == (1, True)
+    assert (again.exit_code, "with --name, and without --add-to" in again.stderr) == (1, True)
+
+    anew = json.loads(submit(*common, "--name", "Changed").stdout)
+
+    assert (anew["status"], len(anew["runs"])) == ("scored", 1)
+    assert anew["id"] != first["id"]
+    assert anew["runs"][0]["metrics"] != first["runs"][0]["metrics"]
 
 
 @pytest.mark.slow
