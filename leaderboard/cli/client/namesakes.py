@@ -34,7 +34,7 @@ def repeated(api: Api, fields: Json, crcs: dict[str, int | None]) -> str | None:
         _stop_if_grown_without_reading(submission, fields, crcs)
     if earlier:
         last = min(earlier, key=lambda each: each["status"] in UNSCORED)
-        taken = {run["cell"] for run in last["runs"] if not _is_open(run)}
+        taken = {run["cell"] for run in last["runs"] if not is_open(run)}
         instead = f" With --add-to {last['id']}, files fill the last one's open cells."
         has_room = not taken.issuperset(crcs)
         click.echo(f"This starts another submission of this name.{instead * has_room}", err=True)
@@ -59,6 +59,10 @@ def given_reading(fields: Json) -> Json:
 
 def reads_alike(run: Json, fields: Json) -> bool:
     return (run["as"], run["threshold"]) == (fields.get("as", ""), fields.get("threshold"))
+
+
+def is_open(run: Json) -> bool:
+    return run["status"] in UNSCORED and not run["outdated"]
 
 
 def _own(api: Api, fields: Json) -> list[Json]:
@@ -92,7 +96,7 @@ def _letters(name: str) -> str:
 def _goes_on(submission: Json, fields: Json, crcs: dict[str, int | None]) -> bool:
     """Whether these mend all its files, or it holds some of them and has room for the rest."""
     runs = [run for run in submission["runs"] if run["cell"] in crcs]
-    if runs and runs == submission["runs"] and all(map(_is_open, runs)):
+    if runs and runs == submission["runs"] and all(map(is_open, runs)):
         return True
     alike = [run for run in runs if reads_alike(run, fields)]
     # Where some files have no reading, the others' is an answer, which a command may give or not.
@@ -101,7 +105,7 @@ def _goes_on(submission: Json, fields: Json, crcs: dict[str, int | None]) -> boo
     else:  # Without their threshold, probabilities could only ask again
         read_alike = runs if alike or not any(run["as"] for run in runs) else []
     same = [run for run in read_alike if run["crc32"] == crcs[run["cell"]]]
-    return bool(same) and all(_is_open(run) for run in runs if run not in same)
+    return bool(same) and all(is_open(run) for run in runs if run not in same)
 
 
 def _stop_if_grown_without_reading(
@@ -121,7 +125,3 @@ def _stop_if_grown_without_reading(
 def _has_another_reading(submission: Json, fields: Json) -> bool:
     alike = [reads_alike(run, fields) for run in submission["runs"] if run["status"] == "scored"]
     return not all(alike) and (bool(given_reading(fields)) or not any(alike))
-
-
-def _is_open(run: Json) -> bool:
-    return run["status"] in UNSCORED and not run["outdated"]

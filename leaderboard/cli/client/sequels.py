@@ -2,7 +2,7 @@
 
 from leaderboard.cli.client import namesakes
 from leaderboard.cli.client.files import LocalFile
-from leaderboard.cli.client.namesakes import given_reading, reads_alike
+from leaderboard.cli.client.namesakes import given_reading, is_open, reads_alike
 from leaderboard.cli.client.results import UNSCORED, Json, reading_options
 from leaderboard.cli.client.sending import Sender
 from scoring.errors import Refusal, shown
@@ -16,10 +16,8 @@ def continued(sender: Sender, files: list[LocalFile]) -> str | None:
         return None
     crcs = sender.crcs_by_cell(files)
     entries = [each for each in earlier if not (each["check_only"] or fields["check_only"])]
-    for entry in entries:
-        asks = any(run["question"] in fields for run in entry["runs"])
-        if asks and {run["cell"]: run["crc32"] for run in entry["runs"]} == crcs:
-            return str(entry["id"])
+    if answered := next((each for each in entries if _answers(each, fields, crcs)), None):
+        return str(answered["id"])
     scored = {x["crc32"] for each in entries for x in each["runs"] if x["status"] not in UNSCORED}
     checks = [each for each in earlier if each["check_only"]]
     fitting = [check for check in checks if _has_no_other_files(check, crcs)]
@@ -42,6 +40,14 @@ def continued(sender: Sender, files: list[LocalFile]) -> str | None:
 
 def _is_ours(earlier: Json, fields: Json) -> bool:
     return "team" not in fields or bool(fields["team"].casefold() == earlier["team"].casefold())
+
+
+def _answers(entry: Json, fields: Json, crcs: dict[str, int | None]) -> bool:
+    """Whether one of these files asks for the option, and none would change a scored cell."""
+    runs = [run for run in entry["runs"] if run["cell"] in crcs]
+    same = [run for run in runs if run["crc32"] == crcs[run["cell"]]]
+    asks = any(run["question"] in fields for run in same)
+    return asks and all(is_open(run) for run in runs if run not in same)
 
 
 def _has_no_other_files(check: Json, crcs: dict[str, int | None]) -> bool:

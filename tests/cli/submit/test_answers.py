@@ -168,3 +168,28 @@ def test_a_refused_answer_is_corrected_by_the_same_command(site, submit, tmp_pat
     ]
     assert len({each["id"] for each in tries}) == 1
     assert [each["counts"].get("scored") for each in tries] == [1, 1, 2]
+
+
+def test_an_answer_beside_other_mends_makes_no_second_submission(site, submit, tmp_path):
+    common = [tmp_path, "--name", "Both", "--json", "--token", site.add_user("at-once")[1]]
+    stray, tur = f"{ZERO_SHOT}/Tamill/seed1.txt", f"{ZERO_SHOT}/tur/seed1.txt"
+    write(tmp_path, {SWH: GOOD, FIN: entries.from_zero(GOOD), stray: OTHER, tur: CUT_SHORT})
+    first = json.loads(submit(*common).stdout)
+    write(tmp_path, {tur: OTHER})
+
+    mended = json.loads(submit(*common, "--as", "ranks", "--language", "tam").stdout)
+
+    assert (mended["id"], mended["counts"]) == (first["id"], {"scored": 4})
+    assert [run["language"] for run in mended["runs"] if run["as"]] == ["fin"]
+
+
+def test_an_answer_beside_a_changed_scored_file_starts_anew(site, submit, tmp_path):
+    common = [tmp_path, "--name", "Anew", "--json", "--token", site.add_user("anew")[1]]
+    write(tmp_path, {SWH: GOOD, FIN: entries.from_zero(GOOD)})
+    first = json.loads(submit(*common).stdout)
+    write(tmp_path, {SWH: OTHER})
+
+    second = json.loads(submit(*common, "--as", "ranks").stdout)
+
+    assert second["id"] != first["id"]
+    assert second["counts"] == {"scored": 2}
