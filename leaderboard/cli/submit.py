@@ -121,7 +121,7 @@ def command(
     not_taken = sender.not_taken(submission) + [file.fault for file in found if file.fault]
     _print(api, submission, not_taken, as_json=as_json)
     if results.has_faults(submission, not_taken):
-        click.echo(results.advice(submission, not_taken, fields), err=True)
+        click.echo(results.advice(submission, not_taken, fields, sender.cells), err=True)
         sys.exit(1)
     if submission["status"] == "valid":
         # An answer is given file by file, and leaves out none of the others.

@@ -22,7 +22,10 @@ PLACING = ("language", "setting", "seed")
 MOST_RUNS_IN_FULL = 20
 PASSED_OVER_LISTED = 3
 _CORRECTION = "has no free cell"
-_CHOICE_OF_TRACK = re.compile(r"fits no track: .*[Cc]hoose (one|both)")
+_CHOICES = {
+    "--language or --setting": re.compile(r"fits no track: .*[Cc]hoose (one|both)"),
+    "--seed": re.compile(r"names no seed, .*Give its seed"),
+}
 RUN_COLUMNS = ("Setting", "Language", "Seed", "Status")
 SHORTEST_WAIT, LONGEST_WAIT = 0.2, 5.0
 PATIENCE_SECONDS = 15
@@ -95,12 +98,12 @@ def remarks(submission: Json, not_taken: list[str]) -> Iterator[str]:
 
 def how_to_choose(errors: list[str]) -> list[str]:
     """The site words its errors for its form too, so they name no option."""
-    asks = any(_CHOICE_OF_TRACK.search(error) for error in errors)
-    return ["To choose, give --language or --setting."] * asks
+    asked = [option for option, words in _CHOICES.items() if any(map(words.search, errors))]
+    return [f"To choose, give {option}." for option in asked]
 
 
-def advice(submission: Json, not_taken: list[str], fields: Json) -> str:
-    """It repeats the options that placed the files, and that keep a check from being scored."""
+def advice(submission: Json, not_taken: list[str], fields: Json, cells: set[str]) -> str:
+    """It repeats the options that placed the files in `cells`, and that keep a check unscored."""
     if any(run["outdated"] for run in submission["runs"]):
         return "While the benchmark is open, a new submission can enter its new test set."
     if any(_CORRECTION in error for error in not_taken):
@@ -109,14 +112,16 @@ def advice(submission: Json, not_taken: list[str], fields: Json) -> str:
             "without --add-to. That costs a submission, and this one stays until you withdraw it."
         )
     add_to = f"--add-to {submission['id']}" + " --check" * submission["check_only"]
-    if not any(run["status"] in UNSCORED for run in submission["runs"]):
+    unscored = {run["cell"] for run in submission["runs"] if run["status"] in UNSCORED}
+    if not unscored:
         return (
             f"To fill this {noun(submission)}'s open cells, run the command again on the mended "
             f"folder, or send other files with {add_to}"
         )
     answers = {"as": "--as ranks|scores|order", "threshold": "--threshold T"}
     asked = [answers[run["question"]] for run in submission["runs"] if run["question"] in answers]
-    placing = [f"--{x} {shlex.quote(str(fields[x]))}" for x in PLACING if x in fields]
+    given = fields if unscored <= cells else {}  # They would misplace another command's file
+    placing = [f"--{x} {shlex.quote(str(given[x]))}" for x in PLACING if x in given]
     options = " ".join([add_to, *placing, *sorted(set(asked))])
     if len(asked) > 1:
         return (
@@ -175,7 +180,7 @@ def _run_columns(run: Json) -> list[str]:
 
 def _file(run: Json) -> str:
     found = [f"read as {run['found_as']}"] if run["found_as"] else []
-    return "  ".join([run["path"], *(reading_options(run) or found)])
+    return "  ".join([run["path"], *reading_options(run), *([] if run["as"] else found)])
 
 
 def _cell(run: Json) -> str:

@@ -42,6 +42,7 @@ class Sender:
     errors: list[str] = field(default_factory=list)  # About files that the site has no record of
     is_recorded: bool = False  # Whether the submission's `errors` are about these files
     repeats: int = 0  # Files that were not sent, since the site has them
+    cells: set[str] = field(default_factory=set)  # Those that these files are for
 
     def send(self, files: list[LocalFile]) -> None:
         batches = self._batches(files)
@@ -76,6 +77,7 @@ class Sender:
 
     def _batches(self, files: list[LocalFile]) -> list[Batch]:
         files, plan = self._plan(files) if self.submission else self._resume(files)
+        self.cells = {each["cell"] for each in plan["files"] if each["cell"]}
         groups = _by_cell(files, plan)
         arrived = {(each["path"], each["checksum"]) for each in plan["arrived"]}
         due = [g for g in groups if len(g) > 1 or (g[0].path, g[0].checksum) not in arrived]

@@ -246,3 +246,15 @@ def test_a_correction_that_the_path_overrules_stops_a_check(site, submit, tmp_pa
 def test_a_second_language_does_not_silently_replace_the_first(submit, tmp_path):
     done = submit(tmp_path, "--name", "P", "--language", "swh", "--language", "jpn")
     assert (done.exit_code, "'--language': Give one" in done.stderr) == (2, True)
+
+
+@pytest.mark.slow
+def test_advice_repeats_no_option_that_would_misplace_an_earlier_file(site, submit, tmp_path):
+    token = ["--json", "--token", site.add_user("one-by-one")[1]]
+    broken = {SWH: CUT_SHORT, f"{ZERO_SHOT}/fin/seed2.txt": CUT_SHORT}
+    first = json.loads(submit(write(tmp_path / "all", broken), "--name", "Two", *token).stdout)
+    mended = write(tmp_path / "mended", {"pred.txt": GOOD}) / "pred.txt"
+    command = [mended, "--add-to", first["id"], "--language", "fin", "--setting", ZERO_SHOT, *token]
+
+    assert "To choose, give --seed." in submit(*command).stderr
+    assert submit(*command, "--seed", 2).stderr.endswith(f"with --add-to {first['id']}\n")
