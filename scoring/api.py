@@ -13,7 +13,7 @@ from scoring.files.tables import Table, numbered
 from scoring.files.writer import write_lines
 from scoring.gold import Gold
 from scoring.kinds import Predictions, ReadAs, kind_named
-from scoring.scorer import Result, checked_options, evaluate, read_predictions
+from scoring.scorer import Result, checked_options, evaluate, read_predictions, warned_of_unused
 
 Values = Iterable[Any] | Mapping[Any, Any]
 
@@ -94,4 +94,5 @@ def _from_memory(
     options = checked_options(read_as, threshold)
     if ids is None:
         refuse_if_index_is_shuffled(values, gold.labels.ids)
-    return kind_named(gold.task.kind).read_table(gold, table_of(values, ids), options)
+    read = kind_named(gold.task.kind).read_table(gold, table_of(values, ids), options)
+    return warned_of_unused(gold, options, read)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
     from scoring.arrays import Array, Floats
+    from scoring.errors import Question
     from scoring.files.ids import Ids
     from scoring.files.source import Source
     from scoring.files.tables import Table
@@ -89,6 +90,8 @@ class TaskKind:
     # Random predictions, from a NumPy generator.
     sample: Callable[[Gold, Any], Predictions]
     sample_name: str
+    # The option that says how to read a file, if it takes one.
+    option: Question | None = None
 
 
 def kind_named(kind: Kind) -> TaskKind:

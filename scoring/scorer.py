@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import get_args
 
@@ -58,7 +58,19 @@ def read_predictions(
     """The whole check of a file, or of one member of a zip. It never looks at a label."""
     options = checked_options(read_as, threshold)
     with open_source(path, member=member, name=name, limits=limits, progress=progress) as source:
-        return kind_named(gold.task.kind).read_file(gold, source, options)
+        read = kind_named(gold.task.kind).read_file(gold, source, options)
+    return warned_of_unused(gold, options, read)
+
+
+def warned_of_unused(gold: Gold, options: Options, read: Predictions) -> Predictions:
+    given = {
+        "as": options.read_as and f"The reading as {options.read_as}",
+        "threshold": options.threshold is not None and "The threshold",
+    }
+    kind = gold.task.kind
+    unused = [what for name, what in given.items() if what and name != kind_named(kind).option]
+    warnings = (f"{what} was not used: a {kind} task takes none." for what in unused)
+    return replace(read, warnings=(*read.warnings, *warnings))
 
 
 def evaluate(

@@ -15,4 +15,5 @@ KIND = TaskKind(
     write=predictions.write,
     sample=predictions.sample,
     sample_name="predictions.csv",
+    option="threshold",
 )

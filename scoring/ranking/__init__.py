@@ -15,4 +15,5 @@ KIND = TaskKind(
     write=writing.write,
     sample=writing.sample,
     sample_name="prediction.txt",
+    option="as",
 )

@@ -226,3 +226,20 @@ def test_gold_that_holds_predictions_may_be_swapped(gold_of):
 def test_the_hint_for_news_ids_asks_for_no_other_reading(scored, impressions):
     [hint] = scored(impressions, mind([own[::-1] for own in BEST_FIRST])).hints
     assert ("read as best first" in hint, "argsort" in hint) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("gold", "file", "option"),
+    [
+        ("impressions", mind(RANKS), {"threshold": 0}),
+        ("sentences", lines("{}", SAID), {"read_as": "ranks"}),
+        ("pairs", lines("{}", TRUE_SCORES), {"read_as": "order"}),
+        ("pairs", lines("{}", TRUE_SCORES), {"threshold": 0.5}),
+    ],
+)
+def test_an_option_of_another_task_is_passed_over_aloud(request, scored, gold, file, option):
+    gold = request.getfixturevalue(gold)
+    plain, given = scored(gold, file), scored(gold, file, **option)
+    [warning] = set(given.warnings) - set(plain.warnings)
+    assert warning.endswith(f"was not used: a {gold.task.kind} task takes none.")
+    assert given.metrics == plain.metrics

@@ -10,6 +10,7 @@ from leaderboard.domain.entries.submissions import MAX_DECLARATION_LENGTH, MAX_L
 from leaderboard.models import Team
 from scoring.benchmarks.definition import Declaration, Definition
 from scoring.benchmarks.seeds import MAX_SEED
+from scoring.kinds import kind_named
 
 DECLARED = "declarations."
 READINGS = {
@@ -111,9 +112,10 @@ class AnswerForm(BenchmarkForm):
 
     def fit(self, definition: Definition) -> None:
         super().fit(definition)
-        if definition.task.kind != "classification":
+        option = kind_named(definition.task.kind).option
+        if option != "threshold":
             del self.fields["threshold"]
-        if definition.task.kind == "ranking":
+        if option == "as":
             choices = {"": "Tell from the files"} | READINGS
             self.fields["as"] = forms.ChoiceField(
                 label="The files hold",
