@@ -226,6 +226,7 @@ def pooled(*paths):
         (["few_shot_bi_10/swh/seed1.txt", "few_shot_bi_50/swh/seed2.txt"], "“50”"),
         (["swh_fs_bi_30.txt", "swh_fs_bi_70.txt"], "“70”"),
         (["out/share_25/seed1.txt", "out/share_75/seed2.txt"], "“share_25”"),
+        (["swh/0.1/seed1.txt", "swh/0.5/seed2.txt"], "in “0.1”, “0.5”."),
         (["out/deu/seed1.txt", "out/fra/seed2.txt"], "“deu”"),
         (["out/deu/seed1.txt", "out/Swahili/seed2.txt"], "“deu”"),
         (["de/seed1.txt", "sw/seed2.txt"], "“de”"),

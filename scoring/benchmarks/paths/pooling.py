@@ -10,6 +10,7 @@ from scoring.benchmarks.seeds import called_seed, named_numbers, without_run_det
 from scoring.errors import listing
 
 _LIKE_A_SHARE_OR_SIZE = {*range(10, 101, 10), 128, 256, 384, 512, 768, 1024, 2048, 4096}
+_NUMBER = re.compile(r"[0-9]+\.[0-9]+|[1-9][0-9]*")  # A whole one without its leading zeros
 _LIKE_A_LANGUAGE = re.compile("[a-z]{2,3}", re.IGNORECASE)
 
 
@@ -58,5 +59,5 @@ def _said(definition: Definition, path: str) -> set[str]:
     for part in parts:
         named, rest = named_numbers(without_run_details(part.text))
         said |= named | Part(definition, rest).other_words
-        said |= {number.lstrip("0") for number in re.findall("[0-9]+", rest)}
+        said |= set(_NUMBER.findall(rest))
     return said - {""}
