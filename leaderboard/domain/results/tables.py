@@ -21,6 +21,7 @@ from leaderboard.domain.results.rankings import Heading, Ranking, Row
 from leaderboard.models import Benchmark, Standing, Table
 from scoring.benchmarks.definition import Definition
 from scoring.errors import Refusal, shown
+from scoring.metrics import Metric
 
 DECLARED = "declared."  # Before a declaration's key, in a query string
 T = TypeVar("T")
@@ -79,6 +80,9 @@ class Query:
     @property
     def filters(self) -> bool:
         return bool(self.search or self.declared or self.best_per_team)
+
+    def is_in_rank_order(self, primary: Metric) -> bool:
+        return self.sort in ("rank", "-" * primary.higher_is_better + primary.key)
 
 
 def wants_private(parameters: Mapping[str, Any]) -> bool:

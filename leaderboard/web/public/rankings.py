@@ -41,7 +41,8 @@ def table(request: HttpRequest, slug: str, setting: str, language: str) -> HttpR
     page = page_of(request, selection)
     ranking = Ranking(selection.heading, list(page.object_list))
     variants = tables.is_on(request.GET.get("variants", ""))
-    from_the_top = page.number == 1 and query.sort == "rank" and not query.filters
+    by_rank = query.is_in_rank_order(definition.primary)
+    from_the_top = page.number == 1 and by_rank and not query.filters
     context = {
         "benchmark": benchmark,
         "setting": definition.setting(setting),

@@ -30,6 +30,8 @@ def test_a_clear_lead_is_put_in_words(client, board):
     assert "significantly ahead" not in text(client.get(SWAHILI))
     enter(board, "B", 0.6)
     assert "A is significantly ahead" in text(client.get(SWAHILI))
+    assert "A is significantly ahead" in text(client.get(SWAHILI, {"sort": "-auc"}))
+    assert "significantly ahead" not in text(client.get(SWAHILI, {"sort": "auc"}))
 
 
 @pytest.mark.parametrize(
