@@ -133,7 +133,8 @@ def test_an_entry_that_a_new_test_set_drops_is_called_so_everywhere(client, rank
         ("rejected", {"rejected": 1})
     ] * 2
     answers = (client.get(f"/api/v1{page.removeprefix('/my')}").json() for page in (free, charged))
-    assert ["with --add-to" in results.advice(each, [], {}) for each in answers] == [True, False]
+    advice = (results.advice(each, [], {}, set()) for each in answers)
+    assert ["with --add-to" in each for each in advice] == [True, False]
 
 
 def test_a_checks_warnings_are_counted_above_the_button_that_enters_it(
@@ -252,7 +253,9 @@ def test_a_file_that_its_answer_does_not_fit_asks_again(client, ranking, partici
 
 def test_a_file_that_was_not_taken_is_told_how_to_come_again(client, ranking, participant):
     entry = builders.submit(participant, ranking, {SWH: GOOD, "zs_mono/swahilli/4.txt": GOOD})
-    assert "send it again from there" in client.get(f"/my/submissions/{entry.pk}/").text
+    assert (
+        "only lacks a language, setting or seed" in client.get(f"/my/submissions/{entry.pk}/").text
+    )
 
 
 def test_a_correction_does_not_pick_one_of_two_files_for_a_cell(client, ranking, participant):
