@@ -4,7 +4,7 @@ import click
 
 from leaderboard import storage
 from leaderboard.cli.migrating import is_created, migrate, migration_lock
-from leaderboard.cli.site import mark_folder, set_up
+from leaderboard.cli.site import hold_folder, mark_folder, set_up
 from scoring.errors import counted
 
 
@@ -13,6 +13,7 @@ from scoring.errors import counted
 def command(file: Path) -> None:
     """Fill an empty site from a backup, on SQLite or PostgreSQL alike."""
     set_up()
+    hold_folder(alone=True)
     from leaderboard.backups.restoring import restore
     from leaderboard.domain import orphans
     from leaderboard.models import Submission, User

@@ -15,7 +15,7 @@ from django.urls import get_resolver
 
 from leaderboard import disk, storage
 from leaderboard.cli.migrating import migration_lock
-from leaderboard.cli.site import open_site
+from leaderboard.cli.site import hold_folder, open_site
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
@@ -38,6 +38,7 @@ def command(demo: bool, host: str, port: int, no_worker: bool) -> None:
         os.environ.setdefault("POLYBOARD_HOSTS", "*")
     listener = _listen(host, port)
     open_site(expected=False)
+    hold_folder(alone=False)
     storage.clear_local_leftovers()
     with nullcontext() if no_worker else _worker():
         from leaderboard import server

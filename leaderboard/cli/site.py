@@ -1,5 +1,6 @@
 """Opens the site for the commands that need its database."""
 
+import fcntl
 import os
 from contextlib import suppress
 
@@ -47,6 +48,21 @@ def open_site(*, expected: bool = True, needs_files: bool = False) -> None:
         if needs_files and connection.vendor != "sqlite":  # SQLite shows the folder to be right
             raise click.ClickException(fault)
         click.echo(f"Warning: {fault}", err=True)
+
+
+def hold_folder(*, alone: bool) -> None:
+    """Until the command ends. Servers share the folder, and a restore has it alone."""
+    folder = os.open(settings.DATA_DIR, os.O_RDONLY)
+    click.get_current_context().call_on_close(lambda: os.close(folder))
+    try:
+        fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB if alone else fcntl.LOCK_SH)
+    except BlockingIOError:
+        raise click.ClickException(
+            f"The site in {settings.DATA_DIR} is running. A restore needs a site that is empty "
+            "and stopped."
+        ) from None
+    except OSError:  # Some network file systems cannot lock a folder
+        pass
 
 
 def name_folder_of_first_gold() -> None:

@@ -191,6 +191,18 @@ def test_a_site_with_data_is_not_overwritten(participant, tmp_path):
         restoring.restore(tmp_path / "unread.zip")
 
 
+@pytest.mark.slow
+@committed
+def test_a_site_is_restored_only_once_it_is_stopped(participant, site, tmp_path):
+    writing.back_up(tmp_path / "site.zip")
+
+    refused = site.start().run("restore", tmp_path / "site.zip", check=False)
+    site.stop()
+
+    assert (refused.returncode, "is running" in refused.stderr) == (1, True)
+    assert "Restored 1 account" in site.run("restore", tmp_path / "site.zip").stdout
+
+
 def manifest(**fields):
     fields = {"format": 1, "release": "9.0", "migrations": []} | fields
     return {"manifest.json": json.dumps(fields)}
