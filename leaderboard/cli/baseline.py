@@ -20,7 +20,7 @@ def _subcommand(kit: Kit, method: Method) -> click.Command:
         with steps() as progress:
             files = run_baseline(kit, method, opened, out, options, progress)
         click.echo(f"Wrote {counted(len(files), 'file')} to {out}.")
-        click.echo("Enter them with this command, and mark the entry as a baseline in the console:")
+        click.echo("Send the entry with this command, and mark it as a baseline in the console:")
         click.echo(f"  {_submit_command(method, opened, out)}")
 
     out = out_option("Where to write the entry.")

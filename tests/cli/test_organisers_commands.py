@@ -66,6 +66,7 @@ def test_a_correction_is_rescored_and_switched_to_once(polyboard, similarity, pa
     assert "switch back" in shorter.stderr
     repaired = polyboard("import-gold", PAIRS, "FILE", file=REVERSED.gold())
     assert "It fits 1 run that had been unranked" in repaired.stdout
+    assert ["lose their ranks" in x.output for x in (shorter, repaired)] == [True, False]
     assert ["tell their teams" in x.stderr for x in (done, shorter, repaired)] == [
         False,
         True,

@@ -116,7 +116,8 @@ def _differences(test_set: TestSet, other: TestSet) -> Iterator[str]:
             if is_same
             else f"The live {other} has public labels, so no item that the two share is held out."
         )
-    if not is_same and test_set.items and stage_of(test_set) not in ("rescored", "switching"):
+    is_rescored = stage_of(test_set) in ("rescored", "switching")
+    if test_set.items and not (is_same or is_rescored or _has_unranked_all(other, test_set)):
         yield (
             f"It has other ids than the live {other}. Runs that were made for that one lose their "
             "ranks, unless these ids are for the same items."
@@ -124,6 +125,12 @@ def _differences(test_set: TestSet, other: TestSet) -> Iterator[str]:
             else f"It has {test_set.items:,} items, and the live {other} has {other.items:,}. "
             "Runs that were made for that one will not fit, and lose their ranks."
         )
+
+
+def _has_unranked_all(live: TestSet, successor: TestSet) -> bool:
+    """Every run of the successor's tracks, as the wrong file would. No rank is left to lose."""
+    scores = Score.objects.filter(test_set=live, run__track__in=successor.tracks.all())
+    return 0 < scores.misfits().count() == scores.count()
 
 
 def _moves_the_split(test_set: TestSet, other: TestSet) -> bool:
