@@ -249,7 +249,7 @@ def test_a_seed_that_is_in_doubt_is_told(ranking, participant, name, fields, see
         ("zs_mono/ron_pred_ja.txt", "", "“ja” stands for Japanese"),
         ("zs_mono/pred_sw_fin.txt", "fin", ""),
         ("zs_mono/naml_ja_seed2.txt", "swh", "“ja” stands for Japanese"),
-        ("zs_mono/en-tr/seed2.txt", "swh", "“tr” stands for Turkish"),
+        ("zs_mono/naml-en-tr/seed2.txt", "swh", "“tr” stands for Turkish"),
         ("zs_mono/naml_en_sw.txt", "swh", ""),
         ("zs_mono/German/seed1.txt", "swh", "seems to name German"),
         ("zs_mono/de/seed1.txt", "swh", "seems to name German"),

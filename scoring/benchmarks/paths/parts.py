@@ -46,11 +46,20 @@ class Part:
     @cached_property
     def lone_language(self) -> Language | None:
         """One that only a setting and a seed join. Then a tag such as `id` is no plain word."""
-        return self.definition.find_language(self._remainder)
+        return self.definition.find_language(self._remainder) or self._target_of_pair
+
+    @property
+    def _target_of_pair(self) -> Language | None:
+        """As in `en-sw` or `eng_to_sw`."""
+        first, _, rest = self._remainder.partition("-")
+        source = self.definition.find_language(first)
+        is_pair = source is not None and source.reference
+        return self.definition.find_language(rest.removeprefix("to-")) if is_pair else None
 
     @property
     def languages_or_tag(self) -> list[Language]:
-        return self.languages or ([self.lone_language] if self.lone_language else [])
+        lone = self.lone_language
+        return [*self.languages, *([lone] if lone and lone not in self.languages else [])]
 
     @property
     def spells_out_target(self) -> bool:
