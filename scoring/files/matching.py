@@ -94,6 +94,8 @@ def note_missing(gold: Labels, rows: Rows, missing: Array) -> None:
     advice = "Every item needs a prediction."
     if not rows.problems.count and np.count_nonzero(gold.counted[missing[0] :]) == len(missing):
         advice += " The gap is at the end: perhaps the file was cut off, or a last batch dropped."
+    if 2 * len(missing) >= np.count_nonzero(gold.counted) - 1:
+        advice += " If it is one part of a run, as each GPU writes, join the parts."
     rows.problems.add(
         f"{rows.origin.name}: {subject} missing ({len(missing):,} of "
         f"{np.count_nonzero(gold.counted):,} in all). {advice}"

@@ -243,3 +243,10 @@ def test_an_option_of_another_task_is_passed_over_aloud(request, scored, gold, f
     [warning] = set(given.warnings) - set(plain.warnings)
     assert warning.endswith(f"was not used: a {gold.task.kind} task takes none.")
     assert given.metrics == plain.metrics
+
+
+@pytest.mark.parametrize(("rows", "is_part"), [(slice(0, None, 2), True), (slice(1, None), False)])
+def test_half_a_run_is_told_to_join_its_parts(scored, pairs, rows, is_part):
+    with pytest.raises(Refusal, match="missing") as refusal:
+        scored(pairs, lines("{},{}", IDS[rows], TRUE_SCORES[rows], header="id,score"))
+    assert ("join the parts" in str(refusal.value)) == is_part
