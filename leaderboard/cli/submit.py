@@ -109,7 +109,9 @@ def command(
         sent = [each["path"] for each in api.call("GET", f"submissions/{add_to}/")["files"]]
         files = [under_earlier_path(file, sent) for file in files]
     if earlier := add_to or sequels.continued(sender, files):
-        sender = _add_to(api, str(earlier), fields, files, wait=not no_wait)
+        # A name that only found the entry keeps its first spelling.
+        given = {key: value for key, value in fields.items() if add_to or key != "name"}
+        sender = _add_to(api, str(earlier), given, files, wait=not no_wait)
     else:
         sender.send(files)
     submission_id = str(sender.submission)

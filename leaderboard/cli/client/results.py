@@ -99,7 +99,7 @@ def remarks(submission: Json, not_taken: list[str]) -> Iterator[str]:
 def how_to_choose(errors: list[str]) -> list[str]:
     """The site words its errors for its form too, so they name no option."""
     asked = [option for option, words in _CHOICES.items() if any(map(words.search, errors))]
-    return [f"To choose, give {option}." for option in asked]
+    return [f"To choose for all such files at once, give {option}." for option in asked]
 
 
 def advice(submission: Json, not_taken: list[str], fields: Json, cells: set[str]) -> str:

@@ -177,9 +177,10 @@ def test_an_answer_beside_other_mends_makes_no_second_submission(site, submit, t
     first = json.loads(submit(*common).stdout)
     write(tmp_path, {tur: OTHER})
 
-    mended = json.loads(submit(*common, "--as", "ranks", "--language", "tam").stdout)
+    options = ["--as", "ranks", "--language", "tam", "--name", "BOTH"]
+    mended = json.loads(submit(*common, *options).stdout)
 
-    assert (mended["id"], mended["counts"]) == (first["id"], {"scored": 4})
+    assert (mended["id"], mended["name"], mended["counts"]) == (first["id"], "Both", {"scored": 4})
     assert [run["language"] for run in mended["runs"] if run["as"]] == ["fin"]
 
 

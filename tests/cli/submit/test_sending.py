@@ -256,5 +256,5 @@ def test_advice_repeats_no_option_that_would_misplace_an_earlier_file(site, subm
     mended = write(tmp_path / "mended", {"pred.txt": GOOD}) / "pred.txt"
     command = [mended, "--add-to", first["id"], "--language", "fin", "--setting", ZERO_SHOT, *token]
 
-    assert "To choose, give --seed." in submit(*command).stderr
+    assert "To choose for all such files at once, give --seed." in submit(*command).stderr
     assert submit(*command, "--seed", 2).stderr.endswith(f"with --add-to {first['id']}\n")
