@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from statistics import median_low
 from uuid import UUID
 
 from leaderboard.models import Benchmark, Table, TestSet
@@ -10,6 +11,7 @@ from scoring.benchmarks.definition import ALL_LANGUAGES, Definition
 from scoring.metrics import Metric
 
 GENERATED = "The test set is generated. These results say nothing about real models."
+UNSTEADY = 4  # How many times wider than the usual one an interval must be, to be pointed out
 
 
 @dataclass(frozen=True)
@@ -195,3 +197,15 @@ def contenders(rows: list[Row]) -> list[Row]:
     # Each entry's tests are corrected on their own, so two may disagree. Then nothing is claimed.
     reached_from_below = rivals[-1].rank > leader.rank
     return rivals if reached_from_below == (leaders_worst > leader.rank) else []
+
+
+def unsteady(rows: list[Row], primary: Metric) -> list[Row]:
+    """The entries whose intervals are so wide that they stretch the others' rank ranges."""
+    widths = [
+        (row, estimate.high - estimate.low, row.rank_range[1] - row.rank_range[0])
+        for row in rows
+        for estimate in [row.metrics.get(primary.key, Estimate())]
+        if row.rank_range and estimate.low is not None and estimate.high is not None
+    ]
+    usual = median_low([width for _, width, _ in widths] or [0])
+    return [row for row, width, reach in widths if width > UNSTEADY * usual and reach > 1]

@@ -61,6 +61,7 @@ def table(request: HttpRequest, slug: str, setting: str, language: str) -> HttpR
         "table": ranking_table(ranking, variants=variants),
         "has_variants": any(metric.variant for metric in definition.metrics),
         "contenders": rankings.contenders(ranking.rows) if from_the_top else [],
+        "unsteady": rankings.unsteady(ranking.rows, definition.primary) if from_the_top else [],
         "formats": exports.FORMATS,
     }
     return render(request, "public/table.html", context)

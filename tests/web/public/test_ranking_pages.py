@@ -34,6 +34,14 @@ def test_a_clear_lead_is_put_in_words(client, board):
     assert "significantly ahead" not in text(client.get(SWAHILI, {"sort": "auc"}))
 
 
+def test_an_entry_that_stretches_the_others_ranges_is_named(client, board):
+    for name, mean in {"A": 0.7, "B": 0.65, "C": 0.55}.items():
+        enter(board, name, mean)
+    assert "far wider" not in text(client.get(SWAHILI))
+    enter(board, "Slip", [0.66, 0.5, 0.66])
+    assert "Slip has a far wider interval than the rest" in text(client.get(SWAHILI))
+
+
 @pytest.mark.parametrize(
     ("ranges", "count"),
     [
