@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 from django.core.files import File
 
-from leaderboard.cli.site import name_folder_of_first_gold, open_site
+from leaderboard.cli.site import name_folder_of_first_gold, name_stray_site, open_site
 
 INHERITED = "By default as in the gold that it replaces, or in the benchmark's other gold, or else"
 
@@ -70,3 +70,4 @@ def command(
             "Its tables say that the labels are held out. If anyone can get them, import it again "
             "with --labels public."
         )
+    name_stray_site()

@@ -50,6 +50,12 @@ def open_site(*, expected: bool = True, needs_files: bool = False) -> None:
         click.echo(f"Warning: {fault}", err=True)
 
 
+def name_stray_site() -> None:
+    """Again, after a long output that has pushed the first notice out of sight."""
+    if _may_be_stray():
+        click.echo(f"This went to the site in {_place()}. {_ELSEWHERE}", err=True)
+
+
 def hold_folder(*, alone: bool) -> None:
     """Until the command ends. Servers share the folder, and a restore has it alone."""
     folder = os.open(settings.DATA_DIR, os.O_RDONLY)

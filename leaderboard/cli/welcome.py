@@ -1,6 +1,5 @@
 """Readies a site for its first visitor, and says how to get in."""
 
-import os
 import shlex
 import shutil
 import sysconfig
@@ -25,15 +24,14 @@ def prepare_real_site() -> str:
     if not TestSet.objects.filter(live_tracks__isnull=False).exists():
         lines += [
             "No benchmark has gold labels yet. Load them in the console, at /console/, or with:",
-            f"    {_folder_setting()}{_program()} import-gold BENCHMARK FILE",
+            f"    {_folder_setting()} {_program()} import-gold BENCHMARK FILE",
         ]
     return "\n".join(lines)
 
 
 def _folder_setting() -> str:
-    """Another terminal may lack it."""
-    is_set = bool(os.environ.get("POLYBOARD_DATA"))
-    return f"POLYBOARD_DATA={shlex.quote(str(settings.DATA_DIR))} " * is_set
+    """Another terminal may lack it, or be in another folder."""
+    return f"POLYBOARD_DATA={shlex.quote(str(settings.DATA_DIR))}"
 
 
 def _program() -> str:

@@ -13,7 +13,10 @@ def test_the_command_that_a_new_site_names_runs_in_a_shell_without_its_environme
     assert "Make FILE the test set" in done.stdout
 
 
-def test_the_command_that_a_new_site_names_carries_its_data_folder(db, settings, tmp_path):
+def test_the_command_that_a_new_site_names_carries_its_data_folder(
+    db, settings, tmp_path, monkeypatch
+):
+    monkeypatch.delenv("POLYBOARD_DATA", raising=False)
     settings.DATA_DIR = tmp_path / "my site"
     line = welcome.prepare_real_site().splitlines()[-1]
     assert shlex.split(line)[0] == f"POLYBOARD_DATA={settings.DATA_DIR}"

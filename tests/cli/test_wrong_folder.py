@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.builders import RANKING
+
 
 def test_commands_that_need_a_site_refuse_and_others_say_that_they_make_one(site):
     archive = site.folder / "site.zip"
@@ -22,3 +24,6 @@ def test_a_site_that_only_the_folder_chose_is_named_until_it_has_run(site, monke
     site.data.rename(site.folder / "polyboard-data")
     del site.environment["POLYBOARD_DATA"]
     assert "polyboard-data, which has never run" in site.run("add-user", "third").stderr
+    (site.folder / "gold.tsv").write_bytes(RANKING.gold())
+    said = site.run("import-gold", "xmind", "gold.tsv").stderr
+    assert said.splitlines()[-1].startswith(f"This went to the site in {site.folder}")
