@@ -12,6 +12,8 @@ from scoring.errors import counted, listing
 from scoring.gold import SPLIT_CAPTION
 from scoring.ranking.gold import NEWS_CAPTION
 
+_OTHER_FINAL_ITEMS = "The final ranking would rest on other items."
+
 
 def facts(test_set: TestSet) -> list[tuple[str, str]]:
     """The preview, as pairs of caption and text. It is for organisers alone."""
@@ -98,7 +100,11 @@ def _differences(test_set: TestSet, other: TestSet) -> Iterator[str]:
     if _moves_the_split(test_set, other):
         yield (
             f"Its private side is not that of the live {other}: it has other ids, users or "
-            "documents. Items that are private now may count in public scores."
+            "documents. "
+        ) + (
+            _OTHER_FINAL_ITEMS
+            if test_set.benchmark.revealed_at
+            else "If the two have items in common, private ones may count in public scores."
         )
     if test_set.items and test_set.clusters == test_set.items and other.clusters < other.items:
         yield (
@@ -116,21 +122,22 @@ def _differences(test_set: TestSet, other: TestSet) -> Iterator[str]:
             if is_same
             else f"The live {other} has public labels, so no item that the two share is held out."
         )
-    is_rescored = stage_of(test_set) in ("rescored", "switching")
-    if test_set.items and not (is_same or is_rescored or _has_unranked_all(other, test_set)):
-        yield (
-            f"It has other ids than the live {other}. Runs that were made for that one lose their "
-            "ranks, unless these ids are for the same items."
-            if test_set.items == other.items
-            else f"It has {test_set.items:,} items, and the live {other} has {other.items:,}. "
-            "Runs that were made for that one will not fit, and lose their ranks."
-        )
+    if not is_same and test_set.items and stage_of(test_set) not in ("rescored", "switching"):
+        yield from _other_items(test_set, other)
 
 
-def _has_unranked_all(live: TestSet, successor: TestSet) -> bool:
-    """Every run of the successor's tracks, as the wrong file would. No rank is left to lose."""
-    scores = Score.objects.filter(test_set=live, run__track__in=successor.tracks.all())
-    return 0 < scores.misfits().count() == scores.count()
+def _other_items(test_set: TestSet, other: TestSet) -> Iterator[str]:
+    if test_set.items == other.items:
+        fact = f"It has other ids than the live {other}."
+        fate = "lose their ranks, unless these ids are for the same items"
+    else:
+        fact = f"It has {test_set.items:,} items, and the live {other} has {other.items:,}."
+        fate = "will not fit, and lose their ranks"
+    scores = Score.objects.filter(test_set=other, run__track__in=test_set.tracks.all())
+    if not scores.exists():
+        yield f"{fact} No run has been scored on these tracks, so no rank is lost."
+    elif scores.misfits().count() < scores.count():  # Else the live one is likely the wrong file
+        yield f"{fact} Runs that were made for that one {fate}."
 
 
 def _moves_the_split(test_set: TestSet, other: TestSet) -> bool:
@@ -151,8 +158,16 @@ def _cautions_on_final_ranking(test_set: TestSet) -> list[str]:
             "The final ranking is out, and a switch computes it anew. Only a snapshot keeps it."
         )
     if share and (other := ranked_on.exclude(private_share=share).first()):
-        found.append(f"{_shares(test_set, other)} The final ranking would rest on other items.")
+        found.append(f"{_shares(test_set, other)} {_OTHER_FINAL_ITEMS}")
+    elif share and not ranked_on and (last := _last_with_a_private_share(test_set)):
+        was = f"Its private share is {share:g}, and that of {last} was {last.private_share:g}."
+        found += [f"{was} {_OTHER_FINAL_ITEMS}"] * (share != last.private_share)
     return found
+
+
+def _last_with_a_private_share(test_set: TestSet) -> TestSet | None:
+    versions = TestSet.objects.filter(tracks__in=test_set.tracks.all(), version__isnull=False)
+    return versions.filter(private_share__gt=0).exclude(pk=test_set.pk).order_by("version").last()
 
 
 def _shares(test_set: TestSet, other: TestSet) -> str:
