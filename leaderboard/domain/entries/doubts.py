@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from functools import partial
 
 from leaderboard.domain.entries import submissions
-from leaderboard.models import Run, Submission, Track
+from leaderboard.models import Run, Score, Submission, Track
 from scoring.benchmarks.paths import names_seed
 from scoring.benchmarks.paths.pooling import pooling_doubts
 from scoring.benchmarks.seeds import DEFAULT_SEED
@@ -18,11 +18,11 @@ def about(submission: Submission, runs: list[Run]) -> dict[int, list[str]]:
     doubts: dict[int, list[str]] = {run.pk: [] for run in runs}
     counting = [run for run in runs if run.status != Run.Status.REJECTED]
     pooled = _pooling_doubts(submission, counting)
-    twins = _twins(submission)
+    twins = _twins(submission, counting)
     for run in counting:
-        if twin := twins.get(run.crc32):
+        if twin := twins.get(run.pk):
             doubts[run.pk].append(
-                f"The same file stands in your team's {twin.visibility} submission {twin.name}. "
+                f"Your team's {twin.visibility} submission {twin.name} has the same predictions. "
                 "Their equal scores can show whose the anonymous one is."
             )
         doubts[run.pk] += pooled[run.track_id]
@@ -64,9 +64,20 @@ def _oddly_seedless(submission: Submission, runs: list[Run]) -> set[int]:
     }
 
 
-def _twins(submission: Submission) -> dict[int | None, Submission]:
-    """By their files' checksums, the entries that could unmask this one, or that it could."""
+def _twins(submission: Submission, own: list[Run]) -> dict[int, Submission]:
+    """By run, an entry that could unmask this one, or that it could.
+
+    A file is known by its bytes, and once it is scored by its values, however it was saved.
+    """
     others = submissions.counterparts(submission).filter(benchmark=submission.benchmark_id)
     by_id = {each.pk: each for each in others}
+    if not by_id:
+        return {}
     runs = Run.objects.filter(submission__in=list(by_id), status__in=Run.BINDING)
-    return {crc32: by_id[pk] for crc32, pk in runs.values_list("crc32", "submission")}
+    by_crc = dict(runs.values_list("crc32", "submission"))
+    scores = Score.objects.exclude(fingerprint="")
+    by_values = dict(scores.filter(run__in=runs).values_list("fingerprint", "run__submission"))
+    values = scores.filter(run__submission=submission).values_list("run", "fingerprint")
+    found = {run.pk: by_crc[run.crc32] for run in own if run.crc32 in by_crc}
+    found |= {run: by_values[each] for run, each in values if each in by_values}
+    return {run: by_id[twin] for run, twin in found.items()}

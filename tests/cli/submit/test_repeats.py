@@ -211,6 +211,9 @@ def test_a_slip_in_the_name_publishes_nothing(site, submit, tmp_path, visibility
     meant = submit(*command, "--name", slip, "--visibility", "public")
     assert meant.exit_code == 0
     assert ("can show whose" in meant.output) == (visibility == "anonymous")
+    write(tmp_path, {SWH: GOOD.replace(b"\n", b"\r\n")})
+    resaved = submit(*command, "--name", "Saved anew", "--visibility", "public")
+    assert ("can show whose" in resaved.output) == (visibility == "anonymous")
 
 
 @pytest.mark.slow
