@@ -31,6 +31,11 @@ class Problems:
     def add(self, problem: str) -> None:
         self.extend(1, [problem])
 
+    def add_first(self, problem: str) -> None:
+        """One that explains the others, and so is always listed."""
+        self.listed = [problem, *self.listed][:LISTED]
+        self.count += 1
+
     def extend(self, count: int, problems: Iterable[str]) -> None:
         """Add `count` problems. Given a generator, only the listed ones are ever worded."""
         self.listed += islice(problems, LISTED - len(self.listed))

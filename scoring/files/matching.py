@@ -181,16 +181,23 @@ def _without_gold_ids(gold: Labels, rows: Rows, keys: Array) -> Array:
     return _by_position(gold, rows, len(keys))
 
 
+def stranger(known: Ids, origin: Origin, targets: Array) -> str:
+    """The problem of a file most of whose ids were not found; empty for any other."""
+    unknown, count = np.count_nonzero(targets < 0), len(targets)
+    if unknown <= count / 2:
+        return ""
+    most = f"{unknown:,} of its {count:,} ids are" if count > 1 else "its one id is"
+    return (
+        f"{origin.name}: {most} not in this test set, whose first id is {shown(known.text(0))}. "
+        "Perhaps it is for another split, or another benchmark."
+    )
+
+
 def _by_id(gold: Labels, rows: Rows, ids: Ids) -> Array:
     targets = gold.ids.find(ids)
     unknown = np.flatnonzero(targets < 0)
-    if len(unknown) > len(ids) / 2:
-        most = f"{len(unknown):,} of its {len(ids):,} ids are" if len(ids) > 1 else "its one id is"
-        rows.problems.add(
-            f"{rows.origin.name}: {most} not in this test set, "
-            f"whose first id is {shown(gold.ids.text(0))}. "
-            "Perhaps it is for another split, or another benchmark."
-        )
+    if problem := stranger(gold.ids, rows.origin, targets):
+        rows.problems.add_first(problem)
     rows.blame(
         unknown,
         lambda row: (

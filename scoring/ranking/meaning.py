@@ -80,6 +80,8 @@ def evident_meaning(
     found = f"the values run from {least[row]:g} to {most[row]:g}"
     if not is_whole[row]:
         why = "a fraction stands here, in a file of what look like ranks."
+    elif least.min() == 0 and most.max() == 1 and lengths.max() > 2:
+        why = "every value is 0 or 1, as predicted clicks are. If 1 is best, they are scores."
     elif least.max() == 0 and (most < lengths).all():
         why = f"{found}. Lists that start at 0 may be ranks or an order."
     else:

@@ -250,3 +250,18 @@ def test_half_a_run_is_told_to_join_its_parts(scored, pairs, rows, is_part):
     with pytest.raises(Refusal, match="missing") as refusal:
         scored(pairs, lines("{},{}", IDS[rows], TRUE_SCORES[rows], header="id,score"))
     assert ("join the parts" in str(refusal.value)) == is_part
+
+
+def test_predicted_clicks_are_not_called_ranks_from_zero(scored, impressions):
+    clicks = [[int(rank == 1) for rank in own] for own in RANKS]
+    with pytest.raises(Refusal, match="If 1 is best, they are scores") as refusal:
+        scored(impressions, mind(clicks))
+    assert refusal.value.question == "as"
+
+
+@pytest.mark.parametrize(("gold", "value"), [("impressions", "1"), ("pairs", "yes")])
+def test_another_benchmarks_file_is_first_told_that(request, scored, gold, value):
+    file = lines("s{},{}", range(60), [value] * 60, header="id,prediction")
+    with pytest.raises(Refusal) as refusal:
+        scored(request.getfixturevalue(gold), file)
+    assert "60 of its 60 ids are not in this test set" in refusal.value.problems[0]

@@ -18,6 +18,7 @@ from scoring.benchmarks.paths import (
     ABOUT_THE_PATH,
     Cell,
     foreign_doubts,
+    foreign_problems,
     is_plainly_in,
     language_doubts,
     languages_named,
@@ -119,6 +120,8 @@ def sort(
             cells[cell].append(candidate)
         except Refusal as refusal:
             own = candidate.errors or mistakes.unread_archive(candidate.path)
+            if not (own or delivery.language):
+                own = foreign_problems(definition, candidate.path, WORLD_LANGUAGES)
             unplaced[candidate] = own or refusal.problems
     # A by-product is named unless its track has predictions, since it may have been meant as such.
     filled, taken = {(cell.setting, cell.language) for cell in cells}, set(data)

@@ -91,12 +91,30 @@ def foreign_doubts(
     """
     if taken in languages_named(definition, path):
         return []
+    return [
+        f"{ABOUT_THE_PATH} seems to name {name}, which {definition.title} lacks, and {taken} was "
+        "taken. If it does, the file does not belong in this entry."
+        for name in _foreign_names(definition, path, languages)
+    ]
+
+
+def foreign_problems(definition: Definition, path: str, languages: Mapping[str, str]) -> list[str]:
+    """Why a path with no language fits no track, where choosing one would misplace the file."""
+    if len(definition.languages) == 1 or any(x.languages_or_tag for x in split(definition, path)):
+        return []
+    return [
+        f"{path} fits no track: it seems to name {name}, which {definition.title} lacks. If it "
+        "does, leave the file out. Otherwise put its language's code in the path."
+        for name in _foreign_names(definition, path, languages)[:1]
+    ]
+
+
+def _foreign_names(definition: Definition, path: str, languages: Mapping[str, str]) -> list[str]:
     parts = split(definition, path)
     said = {word for part in parts for word in words(part.text)}
     folders = {part.text.lower() for part in parts[1:]}
     return [
-        f"{ABOUT_THE_PATH} seems to name {name}, which {definition.title} lacks, and {taken} was "
-        "taken. If it does, the file does not belong in this entry."
+        name
         for code, name in languages.items()
         if name.lower() in said or code in folders
         if not (definition.find_language(code) or definition.find_language(name))

@@ -47,7 +47,7 @@ def test_an_answer_leaves_a_mended_file_of_scores_alone(site, submit, tmp_path):
     done = submit(folder, "--add-to", asked["id"], "--as", "ranks", "--json", *token)
     aucs = {run["language"]: run["metrics"]["auc"] for run in json.loads(done.stdout)["runs"]}
     assert aucs["fin"] == aucs["swh"] > 0.6
-    assert "rest.zip/de/seed1.txt fits no track: it names no language of swh," in done.stderr
+    assert "rest.zip/de/seed1.txt fits no track: it seems to name German," in done.stderr
 
 
 def test_a_command_that_answered_means_the_same_once_a_file_is_mended(site, submit, tmp_path):
