@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import quantiles
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -37,7 +38,9 @@ class Heat:
         }
         values = [value for column in columns.values() for value in column]
         best, worst = (max, min) if self.metric.higher_is_better else (min, max)
-        self.best, self.worst = best(values, default=0.0), worst(values, default=0.0)
+        self.best = best(values, default=0.0)
+        self.worst = worst(_without_far_outliers(values), default=0.0)
+        self.is_clipped = self.worst != worst(values, default=0.0)
         self.leading = {code: best(column) for code, column in columns.items() if len(column) > 1}
 
     def cell(self, line: Line, code: str) -> Cell:
@@ -46,8 +49,15 @@ class Heat:
         if (value := line.scores[code]) is None:
             return Cell("n/a", "missing")
         part = (value - self.worst) / (self.best - self.worst) if self.best != self.worst else 0.5
-        shade = f"shade{min(int(part * SHADES), SHADES - 1)}"
+        shade = f"shade{min(int(max(part, 0) * SHADES), SHADES - 1)}"
         return Cell(score_text(value), shade, best=value == self.leading.get(code))
+
+
+def _without_far_outliers(values: list[float]) -> list[float]:
+    """By Tukey's outer fences. One inverted file would give all other cells much the same shade."""
+    low, _, high = quantiles(values) if len(values) > 1 else (0, 0, 0)
+    reach = 3 * (high - low)
+    return [x for x in values if low - reach <= x <= high + reach] if reach else values
 
 
 @pages.public_page

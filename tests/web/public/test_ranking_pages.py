@@ -135,6 +135,16 @@ def test_the_overview_has_averages_the_worst_language_and_the_gap(client, board)
     assert "A A team 0.2950" in text(client.get(OVERVIEW, {"metric": "mrr"}))
 
 
+def test_one_inverted_file_leaves_the_other_cells_their_shades(client, board):
+    for name, mean in {"A": 0.66, "B": 0.63, "C": 0.6}.items():
+        enter(board, name, tracks(mean))
+    assert "Worst 0.6000" in text(client.get(OVERVIEW))
+    enter(board, "Inverted", tracks(0.1, ["swh"]))
+    page = client.get(OVERVIEW)
+    assert "0.6000 or worse" in text(page)
+    assert re.search(r'class="shade0[^>]*>0\.1000', page.text)
+
+
 def test_a_partial_entry_follows_unranked_and_its_missing_cells_are_no_zeros(client, board):
     enter(board, "Partial", tracks(0.9, LANGUAGES[:1]))
     assert "Partial: 1 of 14 0.9000 – –" in text(client.get(OVERVIEW, {"sort": "all"}))
