@@ -17,6 +17,7 @@ def command(file: Path) -> None:
     require_site()  # Or an empty archive would replace a good one
     open_site()
     from leaderboard.backups.writing import back_up
+    from leaderboard.domain import orphans
 
     existed = file.exists()
     try:
@@ -36,9 +37,10 @@ def command(file: Path) -> None:
             err=True,
         )
     if written.lost:
-        kept = f" {file} holds some of them, so it was kept." if is_beside else ""
+        kept = f" {file} holds some of that, so it was kept." if is_beside else ""
+        remedies = "".join(f" {each}" for each in orphans.consequences(set(written.lost)))
         raise click.ClickException(
             f"The archive lacks {counted(len(written.lost), 'file')} that the storage does not "
-            f"have, such as {written.lost[0]}. The rest can be restored. If they are "
-            f"elsewhere, set POLYBOARD_DATA or POLYBOARD_S3_BUCKET.{kept}"
+            f"have, such as {written.lost[0]}. The rest can be restored. If the site's files are "
+            f"elsewhere, set POLYBOARD_DATA or POLYBOARD_S3_BUCKET.{kept}{remedies}"
         )

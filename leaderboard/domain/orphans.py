@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from leaderboard import storage
 from leaderboard.models import Pack, TestSet, Upload
-from scoring.errors import listing
+from scoring.errors import listing, shown
 
 GRACE = timedelta(days=1)  # Far longer than any request takes to commit
 WITHOUT_GOLD = (
@@ -34,9 +34,12 @@ def named_files() -> set[str]:
 
 def consequences(lost: set[str]) -> Iterator[str]:
     """What the loss of these stored files means, and what can be done."""
-    gold = TestSet.objects.values_list("stored_name", "sample_stored_name")
-    if any(lost & {*names} for names in gold):
-        yield "Lost gold comes back when import-gold is given the same file."
+    for gold in TestSet.objects.order_by("pk"):
+        if lost & {gold.stored_name, gold.sample_stored_name}:
+            yield (
+                f"The gold of {gold.benchmark}, {gold}, comes back when import-gold is given "
+                f"{shown(gold.file_name)} again."
+            )
     if lost & {*Pack.objects.values_list("stored_name", flat=True)}:
         yield "A lost input pack must be attached again, in the console."
     uploads = Upload.objects.values_list("stored_name", "submission__name")

@@ -56,7 +56,8 @@ def test_a_process_that_has_the_database_and_not_the_files_does_no_harm(tmp_path
         True,
     )
     assert "the storage held" not in restored.stderr
-    assert ("Lost gold" in restored.stderr, "rescored" in restored.stderr) == (True, False)
+    assert "version 1, comes back when import-gold is given gold.txt again" in restored.stderr
+    assert "rescored" not in restored.stderr
     assert "had lost 2 files of this gold, now put back" in moved.run(*gold).stdout
     assert moved.run("backup", tmp_path / "mended.zip").stderr == ""
 

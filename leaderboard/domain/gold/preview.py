@@ -84,10 +84,10 @@ def _cautions_on_training_labels(test_set: TestSet) -> list[str]:
     if not (other and test_set.items and test_set.labels == TestSet.Labels.HELD_OUT):
         return []
     return [
-        f"It has other items than the {other}: {test_set.items:,} against "
-        f"{other.test_set.items:,}. No label leaks if it only drops items, or takes new ones "
-        "from another source. If it is another split of the same source, that pack's training file "
-        "holds labels of this test set: keep the earlier split, or declare the labels public."
+        f"It has other items than the {other}. If it is another split of the same source, that "
+        "pack's training file holds labels of this test set: keep the earlier split, or declare "
+        "the labels public. No label leaks if it only drops items, or takes new ones from another "
+        "source."
     ]
 
 
