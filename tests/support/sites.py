@@ -2,13 +2,14 @@
 
 import atexit
 import os
+import random
 import shutil
 import socket
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -24,9 +25,20 @@ POLYBOARD = (sys.executable, "-m", "leaderboard")
 NOT_INHERITED = ("POLYBOARD_", "DJANGO_", "AWS_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL")
 
 
+@cache
+def _own_ports() -> Iterator[int]:
+    """Below those that the kernel hands to connections, and apart from other test workers'."""
+    worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+    ports = range(20_000 + worker, 32_000, int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1)))
+    return iter(random.SystemRandom().sample(ports, len(ports)))
+
+
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
+    """One that stays free until its server has started, and while that is down."""
+    for port in _own_ports():
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise AssertionError("no port is left")
 
 
 def wait_for(condition: Callable[[], T], seconds: float = 60) -> T:
