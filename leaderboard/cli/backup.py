@@ -37,7 +37,7 @@ def command(file: Path) -> None:
             err=True,
         )
     if written.lost:
-        kept = f" {file} holds some of that, so it was kept." if is_beside else ""
+        kept = f" {file} holds some of what is lost, so it was kept." if is_beside else ""
         remedies = "".join(f" {each}" for each in orphans.consequences(set(written.lost)))
         raise click.ClickException(
             f"The archive lacks {counted(len(written.lost), 'file')} that the storage does not "

@@ -9,7 +9,7 @@ from uuid import UUID
 
 import click
 
-from leaderboard.cli.client import results, sequels
+from leaderboard.cli.client import advice, results, sequels
 from leaderboard.cli.client.api import Api
 from leaderboard.cli.client.files import LocalFile, gather, under_earlier_path
 from leaderboard.cli.client.namesakes import given_reading
@@ -109,9 +109,7 @@ def command(
         sent = [each["path"] for each in api.call("GET", f"submissions/{add_to}/")["files"]]
         files = [under_earlier_path(file, sent) for file in files]
     if earlier := add_to or sequels.continued(sender, files):
-        # A name that only found the entry keeps its first spelling.
-        given = {key: value for key, value in fields.items() if add_to or key != "name"}
-        sender = _add_to(api, str(earlier), given, files, wait=not no_wait)
+        sender = _add_to(api, str(earlier), fields, files, wait=not no_wait, renames=bool(add_to))
     else:
         sender.send(files)
     submission_id = str(sender.submission)
@@ -123,16 +121,22 @@ def command(
     not_taken = sender.not_taken(submission) + [file.fault for file in found if file.fault]
     _print(api, submission, not_taken, as_json=as_json)
     if results.has_faults(submission, not_taken):
-        click.echo(results.advice(submission, not_taken, fields, sender.cells), err=True)
+        click.echo(advice.how_to_mend(submission, not_taken, fields, sender.cells), err=True)
         sys.exit(1)
     if submission["status"] == "valid":
         # An answer is given file by file, and leaves out none of the others.
         left_out = [] if given_reading(fields) else sender.left_out(submission, files)
-        click.echo(results.how_to_enter(submission, left_out), err=True)
+        click.echo(advice.how_to_enter(submission, left_out), err=True)
 
 
 def _add_to(
-    api: Api, submission: str, fields: dict[str, Any], files: list[LocalFile], *, wait: bool
+    api: Api,
+    submission: str,
+    fields: dict[str, Any],
+    files: list[LocalFile],
+    *,
+    wait: bool,
+    renames: bool,
 ) -> Sender:
     # The plan refuses what cannot be added, such as a check, before any detail changes.
     api.call("POST", "submissions/plan/", json=fields | {"submission": submission})
@@ -140,7 +144,7 @@ def _add_to(
         x["cell"]: x["warnings"] for x in api.call("GET", f"submissions/{submission}/")["runs"]
     }
     sender = Sender(api, fields, submission)
-    sender.update_details()
+    sender.update_details(renames=renames)
     values = given_reading(fields)
     reading = Reading(values, sender, files) if values else None
     if reading is None:
@@ -221,5 +225,5 @@ def _print(api: Api, submission: results.Json, not_taken: list[str], *, as_json:
         click.echo(results.table(submission, metrics))
         click.echo(f"\nTeam {shown(submission['team'])}, {submission['visibility']}.")
         click.echo(f"{results.summary(submission, not_taken)}: {submission['url']}")
-    for remark in results.remarks(submission, not_taken):
+    for remark in (*results.remarks(submission, not_taken), *advice.how_to_choose(not_taken)):
         click.echo(remark, err=True)

@@ -181,7 +181,7 @@ def _without_gold_ids(gold: Labels, rows: Rows, keys: Array) -> Array:
     return _by_position(gold, rows, len(keys))
 
 
-def stranger(known: Ids, origin: Origin, targets: Array) -> str:
+def mostly_unknown(known: Ids, origin: Origin, targets: Array) -> str:
     """The problem of a file most of whose ids were not found; empty for any other."""
     unknown, count = np.count_nonzero(targets < 0), len(targets)
     if unknown <= count / 2:
@@ -196,7 +196,7 @@ def stranger(known: Ids, origin: Origin, targets: Array) -> str:
 def _by_id(gold: Labels, rows: Rows, ids: Ids) -> Array:
     targets = gold.ids.find(ids)
     unknown = np.flatnonzero(targets < 0)
-    if problem := stranger(gold.ids, rows.origin, targets):
+    if problem := mostly_unknown(gold.ids, rows.origin, targets):
         rows.problems.add_first(problem)
     rows.blame(
         unknown,

@@ -11,7 +11,7 @@ from scoring.errors import Refusal, listing, shown
 from scoring.files import columns
 from scoring.files.cells import Cell, number_fault, parse_numbers, text_of
 from scoring.files.ids import Ids
-from scoring.files.matching import Rows, stranger
+from scoring.files.matching import Rows, mostly_unknown
 from scoring.files.reader import room_for, too_many_rows
 from scoring.files.tables import Block, Table, filled_width
 from scoring.kinds import Labels, Predictions, ReadAs
@@ -147,7 +147,7 @@ def _grouped(lists: Lists, impressions: Impressions) -> Lists:
     lengths = lengths[lengths > 0]
     if rows.ids and len(lengths) > max(2 * len(impressions.ids), len(lists.values) / 2):
         raise Refusal(
-            stranger(impressions.ids, rows.origin, impressions.ids.find(rows.ids))
+            mostly_unknown(impressions.ids, rows.origin, impressions.ids.find(rows.ids))
             or f"{rows.origin.name} has one value a row, and the rows of an impression are not "
             "together. Say whose each value is, in a column “news_id” or “candidate_index”."
         )

@@ -11,9 +11,10 @@ from typing import Any, cast
 import click
 
 from leaderboard.cli.client import namesakes
+from leaderboard.cli.client.advice import how_to_choose
 from leaderboard.cli.client.api import Api, ApiRefusal
 from leaderboard.cli.client.files import LocalFile, with_more_folders
-from leaderboard.cli.client.results import how_to_choose, noun
+from leaderboard.cli.client.results import noun
 from leaderboard.cli.progress import progress_bar
 from scoring.errors import Refusal, counted
 from scoring.files.clutter import is_by_product
@@ -56,9 +57,9 @@ class Sender:
             raise Refusal(*dict.fromkeys(self.errors), *how_to_choose(self.errors))
         self.api.call("POST", f"submissions/{self.submission}/finish/")
 
-    def update_details(self, *, but: str = "") -> None:
-        """Those that were given replace the submission's own."""
-        given = [name for name in DETAILS if self.fields.get(name) and name != but]
+    def update_details(self, *, renames: bool) -> None:
+        """Those that were given replace its own. A name that only found it renames nothing."""
+        given = [name for name in DETAILS if self.fields.get(name) and (renames or name != "name")]
         if details := {name: self.fields[name] for name in given}:
             self.api.call("PATCH", f"submissions/{self.submission}/", json=details)
 
@@ -105,7 +106,7 @@ class Sender:
             click.echo(
                 f"This goes on with your {what} of this name: no new entry is made.", err=True
             )
-            self.update_details(but="name")  # It found the entry, and must undo no renaming
+            self.update_details(renames=False)
         return planned or self._plan(files)
 
     def started(self, files: list[LocalFile]) -> str | None:

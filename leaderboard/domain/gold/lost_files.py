@@ -4,7 +4,7 @@ from django.core.files import File
 
 from leaderboard import storage
 from leaderboard.domain import audit
-from leaderboard.models import Benchmark, TestSet
+from leaderboard.models import TestSet
 from scoring.errors import counted
 
 _FILES = ("stored_name", "sample_stored_name")
@@ -15,11 +15,6 @@ def is_lost(test_set: TestSet) -> bool:
         return storage.size(test_set.stored_name) is None
     except storage.StorageUnavailable:  # An outage may pass
         return False
-
-
-def lost_live_gold(benchmark: Benchmark) -> list[TestSet]:
-    live = benchmark.test_sets.filter(live_tracks__isnull=False).distinct().order_by("version")
-    return list(filter(is_lost, live))
 
 
 def of_the_same_gold(test_set: TestSet) -> dict[str, str]:

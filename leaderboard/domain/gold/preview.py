@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
 from leaderboard.domain.gold import orders
 from leaderboard.domain.gold.test_sets import live, live_twin, replaced_by, stage_of, staged_rivals
@@ -40,10 +40,14 @@ def coverage(test_set: TestSet) -> str:
 
 def cautions(test_set: TestSet) -> list[str]:
     """What an organiser should know before a test set goes live, beside the flaws of its file."""
+    stage, replaced = stage_of(test_set), replaced_by(test_set).order_by("version")
+    # A live version may still return to tracks that another has taken from it.
+    if stage == "refused" or (stage == "live" and not replaced):
+        return []
     found = []
     if twin := live_twin(test_set):
         found.append(f"This is the same file, with the same options, as the live {twin}.")
-    if len(replaced := replaced_by(test_set).order_by("version")) > 1:
+    if len(replaced) > 1:
         found.append(f"It takes the place of several test sets: {listing(map(str, replaced))}.")
     elif (other := replaced.exclude(checksum=test_set.checksum).first()) and _widens(
         test_set, other
@@ -157,22 +161,21 @@ def _cautions_on_final_ranking(test_set: TestSet) -> list[str]:
         found.append(
             "The final ranking is out, and a switch computes it anew. Only a snapshot keeps it."
         )
-    if share and (other := ranked_on.exclude(private_share=share).first()):
+    earlier = ranked_on or _last_with_a_private_share(test_set)
+    if share and (other := next((x for x in earlier if x.private_share != share), None)):
         found.append(f"{_shares(test_set, other)} {_OTHER_FINAL_ITEMS}")
-    elif share and not ranked_on and (last := _last_with_a_private_share(test_set)):
-        was = f"Its private share is {share:g}, and that of {last} was {last.private_share:g}."
-        found += [f"{was} {_OTHER_FINAL_ITEMS}"] * (share != last.private_share)
     return found
 
 
-def _last_with_a_private_share(test_set: TestSet) -> TestSet | None:
+def _last_with_a_private_share(test_set: TestSet) -> QuerySet[TestSet]:
     versions = TestSet.objects.filter(tracks__in=test_set.tracks.all(), version__isnull=False)
-    return versions.filter(private_share__gt=0).exclude(pk=test_set.pk).order_by("version").last()
+    return versions.filter(private_share__gt=0).exclude(pk=test_set.pk).order_by("-version")[:1]
 
 
 def _shares(test_set: TestSet, other: TestSet) -> str:
+    name = f"the live {other}" if other.live_tracks.exists() else other
     return (
-        f"Its private share is {test_set.private_share:g}, and that of the live {other} is "
+        f"Its private share is {test_set.private_share:g}, and that of {name} is "
         f"{other.private_share:g}."
     )
 

@@ -117,6 +117,10 @@ def live(benchmark: Benchmark) -> QuerySet[TestSet]:
     return TestSet.objects.filter(pk__in=benchmark.tracks.values("test_set"))
 
 
+def live_but_lost(benchmark: Benchmark) -> list[TestSet]:
+    return list(filter(lost_files.is_lost, live(benchmark).order_by("version")))
+
+
 def scales(benchmark: Benchmark) -> list[str]:
     """The range of scores, in words. Where the tracks differ, each with its languages."""
     languages: dict[tuple[float, float], dict[str, None]] = defaultdict(dict)

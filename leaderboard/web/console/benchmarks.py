@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 
 from leaderboard.domain import disclosure, readiness
-from leaderboard.domain.gold import lost_files, test_sets
+from leaderboard.domain.gold import test_sets
 from leaderboard.domain.organising import benchmarks, moderation, schedule
 from leaderboard.domain.people import accounts, roles
 from leaderboard.models import Benchmark, User
@@ -26,7 +26,7 @@ def home(request: UserRequest) -> HttpResponse:
             "benchmark": each,
             "phase": schedule.phase(each),
             "live": test_sets.live(each).order_by("version"),
-            "lost": lost_files.lost_live_gold(each),
+            "lost": test_sets.live_but_lost(each),
             "undecided": len(test_sets.undecided(each)),
             "submissions": each.submissions.entries().count(),
             "waiting": each.jobs.owed().count(),

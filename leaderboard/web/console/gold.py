@@ -27,7 +27,7 @@ def index(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
         benchmark,
         test_sets=[(each, test_sets.stage_of(each), preview.coverage(each)) for each in listed],
         live_counts=dict(benchmark.tracks.values_list("test_set").annotate(Count("pk")).order_by()),
-        lost=lost_files.lost_live_gold(benchmark),
+        lost=test_sets.live_but_lost(benchmark),
         without_gold=without_gold,
         scope_without_gold=benchmark.definition.scope_of(without_gold),
     )
@@ -83,7 +83,7 @@ def detail(request: UserRequest, test_set: TestSet) -> HttpResponse:
         facts=preview.facts(test_set),
         elsewhere=test_set.tracks.exclude(test_set=test_set).count(),
         replaced=test_sets.replaced_by(test_set),
-        cautions=_cautions(test_set),
+        cautions=preview.cautions(test_set),
         rescored=rescored,
         runs=runs,
         failed=test_set.jobs.filter(failed=True).count(),
@@ -116,17 +116,10 @@ def act(request: UserRequest, test_set: TestSet) -> HttpResponseBase:
     return redirect("console-test-set", test_set.pk)
 
 
-def _cautions(test_set: TestSet) -> list[str]:
-    """A live version may still return to tracks that another has taken from it."""
-    stage = test_sets.stage_of(test_set)
-    is_settled = stage == "live" and not test_sets.replaced_by(test_set).exists()
-    return [] if is_settled or stage == "refused" else preview.cautions(test_set)
-
-
 def _require_cautions_seen(request: UserRequest, test_set: TestSet) -> None:
     """Another import may have gone live since the page was drawn."""
     seen = request.POST.get("cautions")
-    if seen is not None and any(caution not in seen for caution in _cautions(test_set)):
+    if seen is not None and any(caution not in seen for caution in preview.cautions(test_set)):
         raise Refusal("There is a new warning since you opened this page. Read it, and try again.")
 
 

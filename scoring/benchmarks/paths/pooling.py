@@ -60,4 +60,4 @@ def _said(definition: Definition, path: str) -> set[str]:
         named, rest = named_numbers(without_run_details(part.text))
         said |= named | Part(definition, rest).other_words
         said |= set(_NUMBER.findall(rest))
-    return said - {""}
+    return said

@@ -9,7 +9,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from leaderboard.cli.client import results
+from leaderboard.cli.client.advice import how_to_mend
 from leaderboard.domain.entries import uploads
 from leaderboard.domain.people import teams
 from leaderboard.models import Submission
@@ -133,8 +133,8 @@ def test_an_entry_that_a_new_test_set_drops_is_called_so_everywhere(client, rank
         ("rejected", {"rejected": 1})
     ] * 2
     answers = (client.get(f"/api/v1{page.removeprefix('/my')}").json() for page in (free, charged))
-    advice = (results.advice(each, [], {}, set()) for each in answers)
-    assert ["with --add-to" in each for each in advice] == [True, False]
+    said = (how_to_mend(each, [], {}, set()) for each in answers)
+    assert ["with --add-to" in each for each in said] == [True, False]
 
 
 def test_a_checks_warnings_are_counted_above_the_button_that_enters_it(

@@ -1,0 +1,70 @@
+"""Says which command to run next."""
+
+import re
+import shlex
+
+from leaderboard.cli.client.results import UNSCORED, Json, noun
+from scoring.benchmarks import track_name
+from scoring.errors import listing
+
+PLACING = ("language", "setting", "seed")
+_CORRECTION = "has no free cell"
+_CHOICES = {
+    "--language or --setting": re.compile(r"fits no track: .*[Cc]hoose (one|both)"),
+    "--seed": re.compile(r"names no seed, .*Give its seed"),
+}
+
+
+def how_to_choose(errors: list[str]) -> list[str]:
+    """The site words its errors for its form too, so they name no option."""
+    asked = [option for option, words in _CHOICES.items() if any(map(words.search, errors))]
+    return [f"To choose for all such files at once, give {option}." for option in asked]
+
+
+def how_to_mend(submission: Json, not_taken: list[str], fields: Json, cells: set[str]) -> str:
+    """It repeats the options that placed the files in `cells`, and that keep a check unscored."""
+    if any(run["outdated"] for run in submission["runs"]):
+        return "While the benchmark is open, a new submission can enter its new test set."
+    if any(_CORRECTION in error for error in not_taken):
+        return (
+            "To correct a scored file, run the command on the whole folder with --name, and "
+            "without --add-to. That costs a submission, and this one stays until you withdraw it."
+        )
+    add_to = f"--add-to {submission['id']}" + " --check" * submission["check_only"]
+    unscored = {run["cell"] for run in submission["runs"] if run["status"] in UNSCORED}
+    if not unscored:
+        return (
+            f"To fill this {noun(submission)}'s open cells, run the command again on the mended "
+            f"folder, or send other files with {add_to}"
+        )
+    answers = {"as": "--as ranks|scores|order", "threshold": "--threshold T"}
+    asked = [answers[run["question"]] for run in submission["runs"] if run["question"] in answers]
+    given = fields if unscored <= cells else {}  # They would misplace another command's file
+    placing = [f"--{x} {shlex.quote(str(given[x]))}" for x in PLACING if x in given]
+    options = " ".join([add_to, *placing, *sorted(set(asked))])
+    if len(asked) > 1:
+        return (
+            f"{len(asked)} files ask, and an answer holds for all of them that you give. If they "
+            "need different answers, give one file's path at a time, or answer on the page, which "
+            "also reaches into a zip.\n"
+            f"To answer, run the command again with {options}"
+        )
+    if asked:
+        return f"To answer, run the command on that file or its folder, with {options}"
+    return f"To send mended files, run the command on them or their folder, with {options}"
+
+
+def how_to_enter(check: Json, left_out: list[Json]) -> str:
+    """`left_out` has its runs that the command did not send."""
+    if not left_out:
+        return (
+            "To have them scored, enter them on that page, or send all the files with "
+            f"--add-to {check['id']} and leave out --check."
+        )
+    held = listing(run["path"] for run in left_out)
+    cells = listing(dict.fromkeys(track_name(x["setting"], x["language"]) for x in left_out))
+    return (
+        f"The check also holds {held} for {cells}, and a file cannot be taken out. To have only "
+        "what this command sent scored, run it with --name and --visibility, and without --add-to "
+        "or --check. To have all scored, enter the check on its page."
+    )
