@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _CUTOFFS = (5, 10)
 _BATCH = 1 << 14
+_POOL_PARTS = 4  # Each costs a search for every click
 METRICS = (
     Metric(
         "auc",
@@ -134,8 +135,24 @@ def _pooled_auc(labels: Labels, scores: Array, rows: Array) -> float | None:
     """The Mann–Whitney statistic of clicked against unclicked candidates."""
     clicks, click_rows = clicks_of(labels)
     clicked = np.sort(scores[clicks[rows[click_rows]]])
-    pool = scores.copy() if rows.all() else scores[np.repeat(rows, Impressions(labels).lengths)]
-    pool.sort()
-    pairs = len(clicked) * (len(pool) - len(clicked))
-    below = np.searchsorted(pool, clicked).sum() + np.searchsorted(pool, clicked, "right").sum()
-    return (int(below) - len(clicked) ** 2) / (2 * pairs) if pairs else None
+    is_pooled = np.repeat(rows, Impressions(labels).lengths)
+    pairs = len(clicked) * (np.count_nonzero(is_pooled) - len(clicked))
+    if not pairs:
+        return None
+    # The pool is sorted in parts, in one buffer: fresh memory for all of it costs as much again.
+    buffer, halves = np.empty(-(-len(scores) // _POOL_PARTS)), 0
+    for start in range(0, len(scores), len(buffer)):
+        own = slice(start, start + len(buffer))
+        part = buffer[: len(scores) - start]
+        part[:] = scores[own]
+        part[~is_pooled[own]] = np.inf  # No click beats it
+        halves += _half_wins(clicked, part)
+    return (halves - len(clicked) ** 2) / (2 * int(pairs))
+
+
+def _half_wins(clicked: Array, rivals: Array) -> int:
+    """Two for each pair that the click wins, and one for a tie. It sorts `rivals`."""
+    rivals.sort()
+    below = rivals.searchsorted(clicked)
+    tied = np.flatnonzero(rivals.take(below, mode="clip") == clicked)
+    return int(2 * below.sum() + (rivals.searchsorted(clicked[tied], "right") - below[tied]).sum())
