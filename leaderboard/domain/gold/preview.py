@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from django.db.models import Exists, OuterRef, QuerySet
 
 from leaderboard.domain.gold import orders
+from leaderboard.domain.gold.switching import has_been_live
 from leaderboard.domain.gold.test_sets import live, live_twin, replaced_by, stage_of, staged_rivals
 from leaderboard.models import Pack, Score, TestSet
 from scoring.benchmarks.paths import languages_named
@@ -13,6 +14,7 @@ from scoring.gold import SPLIT_CAPTION
 from scoring.ranking.gold import NEWS_CAPTION
 
 _OTHER_FINAL_ITEMS = "The final ranking would rest on other items."
+_HAS_SCORES = Exists(Score.objects.filter(test_set=OuterRef("pk"), items__gt=0))
 
 
 def facts(test_set: TestSet) -> list[tuple[str, str]]:
@@ -184,7 +186,6 @@ def _cautions_on_private_share(test_set: TestSet) -> list[str]:
     share, found = test_set.private_share, []
     if share and test_set.labels == TestSet.Labels.PUBLIC:
         found.append("Its labels are public, so its private share hides nothing from anyone.")
-    scored = replaced_by(test_set).filter(Exists(Score.objects.filter(test_set=OuterRef("pk"))))
     if wider := replaced_by(test_set).filter(private_share__gt=share).first():
         found.append(
             f"{_shares(test_set, wider)} Items that are private now would count in public scores."
@@ -194,6 +195,22 @@ def _cautions_on_private_share(test_set: TestSet) -> list[str]:
             f"{_shares(test_set, wider)} If the two have items in common, private ones would count "
             "in public scores."
         )
-    elif narrower := scored.filter(private_share__lt=share).first():
-        found.append(f"Part of its private share has counted in the public scores of {narrower}.")
+    elif spender := spent_by(test_set):
+        found.append(f"Part of its private share has counted in the public scores of {spender}.")
+    elif narrower := replaced_by(test_set).filter(_HAS_SCORES, private_share__lt=share).first():
+        found.append(
+            f"If it has items in common with the live {narrower}, part of its private share has "
+            "counted in public scores."
+        )
     return found
+
+
+def spent_by(test_set: TestSet) -> TestSet | None:
+    """A version of the same items, whose public scores rested on some that are private here."""
+    narrower = test_set.benchmark.test_sets.filter(
+        _HAS_SCORES,
+        ids_checksum=test_set.ids_checksum,
+        private_share__lt=test_set.private_share,
+        tracks__in=test_set.tracks.all(),
+    )
+    return next(filter(has_been_live, narrower.distinct().order_by("version")), None)

@@ -13,6 +13,7 @@ from scoring.scorer import SCORER_VERSION
 
 # Queueing all the runs of a large benchmark at once would hold its lock, and uploads, too long.
 BATCH = 1000
+_SWITCHED = "switch gold"
 
 
 def stage(*, by: User | None, test_set: TestSet, switch_when_ready: bool) -> None:
@@ -61,6 +62,12 @@ def switch(*, by: User | None, test_set: TestSet) -> None:
         _require_staged(test_set)
         TestSet.objects.filter(pk=test_set.pk).update(switch_asked_by=audit.actor_name(by))
         _advance(test_set)
+
+
+def has_been_live(test_set: TestSet) -> bool:
+    return (
+        test_set.live_tracks.exists() or audit.history(test_set).filter(action=_SWITCHED).exists()
+    )
 
 
 def rescoring_progress(test_set: TestSet) -> tuple[int, int]:
@@ -118,7 +125,7 @@ def complete_switch(test_set: TestSet, plan: standings.Plan, latest_planned: int
         priority=Job.Kind.values.index(Job.Kind.SCORE)
     )
     detail = f"{test_set} is live on {counted(count, 'track')}"
-    _log(test_set.switch_asked_by, test_set, "switch gold", detail)
+    _log(test_set.switch_asked_by, test_set, _SWITCHED, detail)
     TestSet.objects.filter(pk=test_set.pk).update(switch_asked_by="")
 
 

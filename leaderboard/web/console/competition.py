@@ -8,6 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from leaderboard.domain import audit
+from leaderboard.domain.gold import preview, test_sets
 from leaderboard.domain.organising import finals, moderation, moves, schedule
 from leaderboard.domain.results import snapshots
 from leaderboard.models import Benchmark, Run, Snapshot
@@ -47,6 +48,7 @@ def competition(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
         by_date=finals.picks_by_date_alone(benchmark),
         left_out=finals.teams_left_out(benchmark),
         final_tables=tables,
+        spenders=list(filter(None, map(preview.spent_by, test_sets.live(benchmark)))),
         unshared=unshared.count(),
         unshared_scope=benchmark.definition.scope_of(unshared.values_list("setting", "language")),
         picking_table=forms.table_caption(benchmark.definition, benchmark.definition.finals_table),

@@ -44,6 +44,34 @@ def test_a_private_share_is_spent_only_once_a_run_was_scored(console, similarity
     assert spent in preview(console, PAIRS, SIMILARITY.gold(), private_share=0.4)
 
 
+def test_a_spent_private_share_is_named_at_each_later_import_and_before_the_reveal(
+    console, similarity, participant
+):
+    spent = f"has counted in the public scores of {similarity.test_sets.get()}"
+    builders.submit(participant, similarity, {"pairs.csv": SIMILARITY.predictions(1)})
+    load_gold(PAIRS, SIMILARITY.gold(), private_share=0.5)
+    assert spent in preview(console, PAIRS, REVERSED.gold(), private_share=0.5)
+    assert spent in console.get(reverse("console-competition", args=[PAIRS])).text
+
+
+def test_a_version_that_never_went_live_spends_no_private_share(console, contest, participant):
+    builders.submit(participant, contest, {"pairs.csv": SIMILARITY.predictions(1)})
+    preview(console, PAIRS, SIMILARITY.gold(), private_share=0)
+    draft = TestSet.objects.latest("pk")
+    act(console, draft, "stage")
+    drain()
+    assert draft.scores.exists()
+    assert "has counted" not in console.get(reverse("console-competition", args=[PAIRS])).text
+
+
+def test_gold_of_other_items_is_not_said_to_be_spent(console, similarity, participant):
+    builders.submit(participant, similarity, {"pairs.csv": SIMILARITY.predictions(1)})
+    gold = lines(["id,score", *(f"other-{n},{n / 100}" for n in range(100))])
+    page = preview(console, PAIRS, gold, private_share=0.5)
+    assert "If it has items in common with the live" in page
+    assert "has counted in the public scores of" not in page
+
+
 def test_the_preview_warns_of_a_private_share_that_would_go_public(console, contest):
     page = preview(console, PAIRS, SIMILARITY.gold(), private_share=0)
     assert "Items that are private now would count in public scores" in page
