@@ -37,13 +37,18 @@ export class Sender {
     await this.finish();
   }
 
+  // Where files with these paths would go.
+  ask(paths) {
+    const question = this.body();
+    for (const path of paths) question.append("paths", path);
+    if (this.submission) question.set("submission", this.submission);
+    return this.request("POST", "plan/", question);
+  }
+
   async plan(files) {
     const zipped = await Promise.all(files.map(isZip));
     const loose = new Map(files.filter((_, n) => !zipped[n]).map((each) => [each.path, each]));
-    const question = this.body();
-    for (const path of loose.keys()) question.append("paths", path);
-    if (this.submission) question.set("submission", this.submission);
-    const plan = await this.request("POST", "plan/", question);
+    const plan = await this.ask(loose.keys());
     // The form may have changed since the attempt that started the submission.
     if (plan.submission && !this.submission) await this.request("PATCH", `${plan.submission}/`, this.body(DETAIL));
     this.submission = plan.submission;
@@ -143,7 +148,7 @@ function inBatches(groups) {
   return batches;
 }
 
-async function isZip({ file }) {
+export async function isZip({ file }) {
   return ["PK\x03\x04", "PK\x05\x06"].includes(await file.slice(0, 4).text());
 }
 

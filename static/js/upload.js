@@ -1,5 +1,7 @@
 // The upload form: dropping files and folders, progress, and refusals that lose nothing.
 
+import { element } from "./elements.js";
+import { isPlacing, showLanding } from "./landing.js";
 import { Failure, Sender, hex, sizeOf } from "./sending.js";
 
 const UNFINISHED = "unfinished-upload";
@@ -14,10 +16,17 @@ function choose(files) {
   for (const field of lent) field.value = "";
   lent.clear();
   showNamesake();
+  const paths = new Set(files.map(({ path }) => path));
+  const left = chosen.filter(({ path }) => !paths.has(path));
   chosen = files;
-  const what = files.length === 1 ? files[0].path : `${files.length} files`;
-  part("chosen").textContent = files.length ? `${what}, ${bytes(sizeOf(files))}` : "Drop a prediction file, several, a zip or a folder here";
+  part("chosen").textContent = files.length ? `${named(files)}, ${bytes(sizeOf(files))}` : "Drop a prediction file, several, a zip or a folder here";
+  part("replaced").textContent = left.length ? `This replaces your earlier choice of ${named(left)}.` : "";
   part("drop").classList.toggle("chosen", files.length > 0);
+  showLanding(form, chosen);
+}
+
+function named(files) {
+  return files.length === 1 ? files[0].path : `${files.length} files`;
 }
 
 function bytes(size) {
@@ -46,7 +55,7 @@ async function dropped(transfer) {
 }
 
 function showProblems(problems, submission) {
-  const list = document.createElement("ul");
+  const list = element("ul");
   const distinct = [...new Set(problems)];
   const rest = distinct.length - LISTED_PROBLEMS;
   for (const problem of [...distinct.slice(0, LISTED_PROBLEMS), ...(rest > 0 ? [`… and ${rest} more.`] : [])]) {
@@ -63,10 +72,6 @@ function showProblems(problems, submission) {
   part("problems").replaceChildren(list);
   part("problems").hidden = false;
   part("problems").focus();
-}
-
-function element(name, properties) {
-  return Object.assign(document.createElement(name), properties);
 }
 
 function pageOf(submission) {
@@ -143,6 +148,7 @@ async function useSample({ target: button }) {
     lent.add(field);
   }
   showNamesake();
+  showLanding(form, chosen);
   form.querySelector("[type=submit]").focus({ preventScroll: true });
   part("drop").scrollIntoView({ block: "nearest" });
 }
@@ -185,6 +191,7 @@ function start() {
   }
   form.addEventListener("input", ({ target }) => lent.delete(target));
   form.addEventListener("input", showNamesake);
+  form.addEventListener("input", ({ target }) => isPlacing(target) && showLanding(form, chosen));
   addEventListener("pageshow", showNamesake); // After Back, the browser fills the name in
   form.addEventListener("submit", submit);
 }

@@ -179,6 +179,25 @@ def test_what_the_sample_filled_in_goes_with_it(page, url):
 
 
 @pytest.mark.slow
+def test_the_form_shows_where_files_land_before_they_are_sent(page, url, tmp_path):
+    sign_up(page, url, "wary")
+    landing = page.locator("[data-landing]")
+    choose(page, GOOD, "<b>pred_fin.txt")
+    expect(landing).to_contain_text("No file placed yet")
+    page.get_by_label("Language").select_option("swh")
+    page.get_by_label("Setting").select_option("few-shot-bilingual")
+    expect(landing).to_contain_text("pred_fin.txt → Finnish (fin) · Few-shot, bilingual · seed 1")
+
+    files = {"tha/seed10.txt": GOOD, "tha/seed2.txt": GOOD, "vie/1.txt": GOOD, "vie/1.csv": GOOD}
+    page.set_input_files("#id_folder", write(tmp_path / "entry", files))
+    expect(landing.locator("summary")).to_have_text("2 of 4 files placed, in 1 track")
+    expect(landing.locator("li")).to_contain_text(["2 files are for", "seed 2", "seed 10"])
+    expect(page.locator("[data-drop]")).to_contain_text("replaces your earlier choice of <b>pred")
+    assert serious_violations(page) == []
+    assert page.request.get(f"{url}/api/v1/submissions/").json()["count"] == 0
+
+
+@pytest.mark.slow
 def test_a_filled_form_outlasts_a_new_login_in_another_tab(page, url):
     sign_up(page, url, "returns")
     choose(page, GOOD, "swh_zs_mono.txt")
