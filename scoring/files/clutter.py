@@ -11,14 +11,17 @@ _BY_PRODUCT = re.compile(
       # Scripts, configs, notes, plots and backups
       \.(py|pyc|sh|sbatch|slurm|ipynb|ya?ml|toml|ini|cfg|png|jpe?g|svg|bak|orig|tmp) | ~
     | \.(md|rst|tex|bib|pdf|docx?|odt|pptx?)
-    | (\b|_)(config|args|hparams|params|hyperparameters)\.(json|txt)
+    | (\b|_)(config|args|arguments|opts|options|hparams|params|hyperparam(eter)?s)\.(json|txt)
+    | (\b|_)(label2id|id2label|label_?map(ping)?)\.(json|txt)
     | (^|/)(notes?|requirements|licen[cs]e|description|metadata|makefile|dockerfile)(\.txt)?
       # Logs, and a run's own scores
     | \.(log|err|[oe]\d{3,}|md5|sha\d+)(sum)? | \b(slurm-\d+|nohup)\.out
     | (\b|_)(logs?|stdout|stderr|errors?)(\.(txt|out))?
+    | (^|/)((train(ing|er)?|val|eval|run|loss)[-_]?)?(logs?|(log_)?history|progress)\.([ct]sv|jsonl)
+    | (\b|_)(classification_report|confusion_matrix)\.[a-z]+
     | (^|/)logs?/(?![^/]*pred)[^/]*\.(txt|out)
     | \b(metadata|trainer_state|(all|eval|train)_results)\.(json|txt)
-    | (\b|_)metrics\.(json|txt|csv)
+    | (\b|_)metrics\.(jsonl?|txt|[ct]sv)
     | (^|/)((train|val|eval|run|wandb)[-_])?
       (summary|loss|losses|stats|emissions)\.(json|txt|csv|npy)
     | (^|/)(done|_?success|finished|(cmd|command)(\.txt)?)
@@ -33,7 +36,8 @@ _BY_PRODUCT = re.compile(
 )
 # As often a run's own scores as its predictions.
 _REPORT = re.compile(
-    r"(^|/)((train|val|dev|test|predict|classification)_)?(results?|report|history)\.json$",
+    r"(^|/)((train(ing)?|val|dev|test|predict)_)?(results?|report|history|eval(uation)?|logs?)"
+    r"\.(json|txt)$",
     re.IGNORECASE,
 )
 _PICKLE = re.compile(r"\.(pkl|pickle|pth?|joblib)$", re.IGNORECASE)  # It is never loaded
@@ -44,6 +48,11 @@ _TEST_DATA = re.compile(
     | y[-_]?(test|dev|val) | ids | (behaviors|news)(?=\.tsv) )
     ([-_](test|dev|val))?([-_]?(seed)?[-_]?\d+)?(\.[a-z]+)+$""",
     re.IGNORECASE | re.VERBOSE,
+)
+# As often the true labels as predicted ones.
+_LABELS = re.compile(
+    r"(^|/)((test|dev|val|eval)[-_])?(labels?|label_ids|targets?|references|refs)(\.[a-z]+)+$",
+    re.IGNORECASE,
 )
 
 
@@ -61,6 +70,10 @@ def is_by_product(path: str) -> bool:
     return bool(_BY_PRODUCT.search(path))
 
 
+def may_be_labels(path: str) -> bool:
+    return bool(_LABELS.search(path))
+
+
 def likely_predictions(paths: list[str]) -> list[str]:
     """Those of an entry's files that are no by-product and no test data, if there are any."""
     return _without(paths, _BY_PRODUCT, _TEST_DATA)
@@ -68,7 +81,7 @@ def likely_predictions(paths: list[str]) -> list[str]:
 
 def likeliest(paths: list[str]) -> list[str]:
     """Of the files where one is expected, those that yield to no other."""
-    return _without(paths, _BY_PRODUCT, _PICKLE, _REPORT)
+    return _without(paths, _BY_PRODUCT, _PICKLE, _REPORT, _LABELS)
 
 
 def _without(paths: list[str], *patterns: re.Pattern[str]) -> list[str]:

@@ -63,6 +63,16 @@ def test_a_copy_of_the_labels_is_passed_over(runs, name):
     assert scores(runs({"y_pred_seed42.npy": npy(SAID), name: npy(TRUE)})) == {42: F1}
 
 
+@pytest.mark.parametrize("name", ["labels.npy", "test_labels.npy", "42/targets.npy"])
+def test_what_may_be_the_labels_yields_to_the_seeds_beside_it(runs, name):
+    assert scores(runs({"42/pred.npy": npy(SAID), name: npy(TRUE)})) == {42: F1}
+
+
+def test_predicted_labels_are_scored_alone_or_under_their_seeds(runs):
+    assert scores(runs({"labels.npy": npy(SAID)})) == {1: F1}
+    assert scores(runs({"1/labels.npy": npy(SAID), "2/labels.npy": npy(TRUE)})) == {1: F1, 2: 1}
+
+
 def test_predictions_under_such_a_name_are_scored_where_there_are_no_others(runs):
     assert scores(runs({"seed7/y_test.npy": npy(SAID), "train.log": b"epoch 1"})) == {7: F1}
 
@@ -101,6 +111,9 @@ def test_a_by_product_is_no_rival_for_a_cell(ranking, participant):
         *("run-ab12.wandb", "mlruns/0/a/metrics/auc", "model.safetensors.index.json", "loss.csv"),
         *("summary.json", "test_results.json", "history.json", "eval_results.txt", "cmd.txt"),
         *("predictions.pkl", "predictions.pt", "seed1.txt.md5", "train.sh.o12345"),
+        *("training_log.csv", "log.csv", "trainer_log.jsonl", "history.csv", "metrics.jsonl"),
+        *("classification_report.txt", "confusion_matrix.csv", "label2id.json", "opts.json"),
+        *("test_results.txt", "eval.txt", "log.json", "labels.txt"),
     ]
     by_products = {f"{ZERO_SHOT}/swh/{name}": b"0.6" for name in names}
     entry = submit(participant, ranking, {**by_products, SWH: GOOD})
@@ -114,9 +127,9 @@ def test_a_name_that_is_only_like_a_by_products_is_not_passed_over(ranking, part
     names = [
         *("logits.txt", "catalog.txt", "best_model.txt", "scores.pt", "logs/predictions.txt"),
         *("wandb/files/predictions.txt", "test_results.json", "gloss.txt"),
-        *("focal_loss.txt", "title_summary.txt"),
+        *("focal_loss.txt", "title_summary.txt", "long_history.csv", "test_results.txt"),
     ]
-    languages = ["fin", "som", "cmn", "jpn", "tur", "tam", "vie", "tha", "ron", "kat"]
+    languages = ["fin", "som", "cmn", "jpn", "tur", "tam", "vie", "tha", "ron", "kat", "hat", "ind"]
     files = {
         f"{ZERO_SHOT}/{code}/{name}": GOOD for code, name in zip(languages, names, strict=True)
     }

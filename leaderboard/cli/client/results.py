@@ -1,5 +1,6 @@
 """Waits for a submission, and words its results."""
 
+import re
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ import click
 from leaderboard.cli.client.api import Api
 from leaderboard.cli.progress import progress_bar
 from scoring.benchmarks import track_name
+from scoring.benchmarks.paths import ABOUT_RIVALS
 from scoring.errors import counted, listing, shown
 from scoring.files.clutter import PASSED_OVER
 
@@ -115,6 +117,9 @@ def _run_columns(run: Json) -> list[str]:
 
 
 def _file(run: Json) -> str:
+    for error in run["errors"]:
+        if rivals := re.match(rf"(\d+) {ABOUT_RIVALS}", error):
+            return f"{rivals[1]} files, named below"
     found = [f"read as {run['found_as']}"] if run["found_as"] else []
     return "  ".join([run["path"], *reading_options(run), *([] if run["as"] else found)])
 

@@ -1,7 +1,7 @@
 """Sorts the files of one request into cells. Only their names are read here."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -15,6 +15,7 @@ from django.utils import timezone
 from leaderboard.models import Benchmark, Track
 from scoring.benchmarks.definition import Definition
 from scoring.benchmarks.paths import (
+    ABOUT_RIVALS,
     ABOUT_THE_PATH,
     Cell,
     foreign_doubts,
@@ -123,6 +124,7 @@ def sort(
             if not (own or delivery.language):
                 own = foreign_problems(definition, candidate.path, WORLD_LANGUAGES)
             unplaced[candidate] = own or refusal.problems
+    _pass_over_labels(definition, cells)
     # A by-product is named unless its track has predictions, since it may have been meant as such.
     filled, taken = {(cell.setting, cell.language) for cell in cells}, set(data)
     for each in candidates:
@@ -140,6 +142,17 @@ def sort(
 
 def cell_of(definition: Definition, delivery: Delivery, path: str) -> Cell:
     return place(definition, path, seed=delivery.seed, **_given_track(definition, delivery))
+
+
+def _pass_over_labels(definition: Definition, cells: dict[Cell, list[Candidate]]) -> None:
+    """A `labels.txt` beside the seeds of a track would be another seed, and score perfectly."""
+    seeds = Counter((cell.setting, cell.language) for cell in cells)
+    for cell, own in list(cells.items()):
+        paths = [each.path for each in own]
+        if seeds[cell.setting, cell.language] > 1 and all(
+            clutter.may_be_labels(path) and not names_seed(definition, path) for path in paths
+        ):
+            del cells[cell]
 
 
 def _track_of(definition: Definition, delivery: Delivery, path: str) -> tuple[str, str] | None:
@@ -228,7 +241,7 @@ def _rivalry(cell: Cell, candidates: list[Candidate]) -> list[str]:
         return []
     shown = ", ".join(candidate.path for candidate in candidates[:20])
     return [
-        f"{len(candidates)} files are for {cell}: {shown}. "
+        f"{len(candidates)} {ABOUT_RIVALS} {cell}: {shown}. "
         "Keep one. If they are runs of one system, give each its own seed, as in seed2.txt. "
         "If they are parts of one run, join them. Another system needs a submission of its own."
     ]

@@ -10,6 +10,7 @@ from scoring.benchmarks.paths.parts import Part, possible_settings, split, words
 from scoring.benchmarks.seeds import DEFAULT_SEED
 from scoring.errors import listing
 
+ABOUT_RIVALS = "files are for"  # What follows their count, where several want one cell
 ABOUT_THE_PATH = "The path"  # How a warning starts that holds however the file is read
 
 

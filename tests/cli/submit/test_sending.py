@@ -72,6 +72,11 @@ def test_options_fill_in_what_a_path_leaves_out(submit, tmp_path):
     assert row[:4] == [ZERO_SHOT, "tam", "1", "scored"]
 
 
+def test_a_check_blames_neither_of_two_rivals(submit, tmp_path):
+    done = submit(write(tmp_path, {SWH: GOOD, "swh_zs_mono.txt": OTHER}), "--name", "2", "--check")
+    assert done.stdout.splitlines()[1].endswith("rejected  2 files, named below")
+
+
 def test_strays_and_rivals_are_named_and_sink_no_other_file(submit, tmp_path):
     files = {SWH: GOOD, "swh_zs_mono.txt": OTHER, FIN: GOOD, "features.bin": b"0" * 10**6}
     done = submit(write(tmp_path, files | {"README.md": b""}), "--name", "Mixed")
