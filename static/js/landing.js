@@ -11,7 +11,8 @@ export function isPlacing(field) {
   return PLACING.includes(field.name);
 }
 
-export async function showLanding(form, chosen) {
+// `keep` is called with the files that remain once some are left out.
+export async function showLanding(form, chosen, keep) {
   const turn = ++latest;
   const zipped = await Promise.all(chosen.map((each) => isZip(each).catch(() => false)));
   const loose = chosen.filter((_, n) => !zipped[n]);
@@ -26,10 +27,14 @@ export async function showLanding(form, chosen) {
   const some = placed.length < loose.length ? `${placed.length} of ` : "";
   const found = placed.length ? `${some}${counted(loose.length, "file")} placed, in ${counted(tracks.size, "track")}` : "No file placed yet";
   box.querySelector("summary").textContent = zipped.includes(true) ? `${found}. A zip is sorted once it arrives.` : found;
-  const reasons = [...new Set(planned.flatMap(({ errors }) => errors))];
-  const lines = [...reasons.map((textContent) => element("li", { textContent })), ...placed.map((each) => line(form, each))];
+  const faulty = planned.filter(({ errors }) => errors.length);
+  const leaveOut = (isMeant) => {
+    keep(chosen.filter(({ path }) => !isMeant(path)));
+    box.querySelector("summary").focus({ preventScroll: true });
+  };
+  const lines = [...faulty, ...placed].map((each) => line(form, each, chosen.length > 1 ? buttons(each, planned, leaveOut) : []));
   box.querySelector("ul").replaceChildren(...lines);
-  box.open = lines.length <= MOST_UNFOLDED || reasons.length > 0;
+  box.open ||= lines.length <= MOST_UNFOLDED || faulty.length > 0;
 }
 
 // Null if the site refuses the whole upload. It says why once that is sent.
@@ -44,13 +49,27 @@ async function plannedFiles(form, files) {
   return plan?.files.sort((a, b) => a.cell.localeCompare(b.cell, "en", { numeric: true }));
 }
 
-function line(form, { path, cell }) {
+function line(form, { path, cell, errors }, buttons) {
+  const item = element("li");
+  if (!cell) {
+    item.append(errors.join(" "), ...buttons);
+    return item;
+  }
   const [setting, language, seed] = cell.split("/");
   const title = (name, value) => form.querySelector(`[name=${name}] [value="${value}"]`)?.textContent;
   const place = [title("language", language), title("setting", setting), `seed ${seed}`].filter(Boolean).join(" · ");
-  const item = element("li");
   item.append(element("code", { textContent: path }), " → ", element("strong", { textContent: place }));
+  if (errors.length) item.append(" ", element("span", { className: "badge error", textContent: "shared with another file" }));
+  item.append(...buttons);
   return item;
+}
+
+// A stray file tends to lie in every seed's folder.
+function buttons({ path, cell, errors }, planned, leaveOut) {
+  const button = (textContent, isMeant) => element("button", { type: "button", className: "small secondary", textContent, onclick: () => leaveOut(isMeant) });
+  const isNamesake = (other) => other.split("/").at(-1) === path.split("/").at(-1);
+  const namesakes = cell && errors.length ? planned.filter((each) => isNamesake(each.path)).length : 0;
+  return [button("Leave out", (other) => other === path), ...(namesakes > 1 ? [button(`Leave out all ${namesakes} of this name`, isNamesake)] : [])];
 }
 
 function counted(count, noun) {

@@ -18,11 +18,15 @@ function choose(files) {
   showNamesake();
   const paths = new Set(files.map(({ path }) => path));
   const left = chosen.filter(({ path }) => !paths.has(path));
+  part("replaced").textContent = left.length ? `This replaces your earlier choice of ${named(left)}.` : "";
+  keep(files);
+}
+
+function keep(files) {
   chosen = files;
   part("chosen").textContent = files.length ? `${named(files)}, ${bytes(sizeOf(files))}` : "Drop a prediction file, several, a zip or a folder here";
-  part("replaced").textContent = left.length ? `This replaces your earlier choice of ${named(left)}.` : "";
   part("drop").classList.toggle("chosen", files.length > 0);
-  showLanding(form, chosen);
+  showLanding(form, chosen, keep);
 }
 
 function named(files) {
@@ -148,7 +152,7 @@ async function useSample({ target: button }) {
     lent.add(field);
   }
   showNamesake();
-  showLanding(form, chosen);
+  showLanding(form, chosen, keep);
   form.querySelector("[type=submit]").focus({ preventScroll: true });
   part("drop").scrollIntoView({ block: "nearest" });
 }
@@ -191,7 +195,7 @@ function start() {
   }
   form.addEventListener("input", ({ target }) => lent.delete(target));
   form.addEventListener("input", showNamesake);
-  form.addEventListener("input", ({ target }) => isPlacing(target) && showLanding(form, chosen));
+  form.addEventListener("input", ({ target }) => isPlacing(target) && showLanding(form, chosen, keep));
   addEventListener("pageshow", showNamesake); // After Back, the browser fills the name in
   form.addEventListener("submit", submit);
 }

@@ -188,13 +188,23 @@ def test_the_form_shows_where_files_land_before_they_are_sent(page, url, tmp_pat
     page.get_by_label("Setting").select_option("few-shot-bilingual")
     expect(landing).to_contain_text("pred_fin.txt → Finnish (fin) · Few-shot, bilingual · seed 1")
 
-    files = {"tha/seed10.txt": GOOD, "tha/seed2.txt": GOOD, "vie/1.txt": GOOD, "vie/1.csv": GOOD}
+    files = {f"vie/{seed}/{name}.txt": GOOD for seed in (1, 2) for name in ("dev", "test")}
+    files |= {"tha/seed10.txt": GOOD, "tha/seed2.txt": GOOD}
     page.set_input_files("#id_folder", write(tmp_path / "entry", files))
-    expect(landing.locator("summary")).to_have_text("2 of 4 files placed, in 1 track")
-    expect(landing.locator("li")).to_contain_text(["2 files are for", "seed 2", "seed 10"])
+    expect(landing.locator("summary")).to_have_text("2 of 6 files placed, in 1 track")
+    expect(landing.locator("li")).to_contain_text(["shared with", "seed 2", "seed 10"])
     expect(page.locator("[data-drop]")).to_contain_text("replaces your earlier choice of <b>pred")
     assert serious_violations(page) == []
     assert page.request.get(f"{url}/api/v1/submissions/").json()["count"] == 0
+
+    landing.locator("li", has_text="1/dev.txt").get_by_text("Leave out all 2 of this name").click()
+    expect(landing.locator("summary")).to_have_text("4 files placed, in 2 tracks")
+    landing.locator("li", has_text="seed10.txt").get_by_text("Leave out").click()
+    page.get_by_label("Name", exact=True).fill("Weeded")
+    press(page, "Check only")
+    expect_status(page, "valid")
+    sent = ["entry/tha/seed2.txt", "entry/vie/1/test.txt", "entry/vie/2/test.txt"]
+    assert sorted(page.locator(".places bdi").all_inner_texts()) == sent
 
 
 @pytest.mark.slow
