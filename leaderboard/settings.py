@@ -22,8 +22,9 @@ DEBUG = setting("POLYBOARD_DEBUG", flag, False)
 SECRET_KEY = setting("POLYBOARD_SECRET_KEY", service_settings.secret_key, "") or stored_secret(
     DATA_DIR / "secret-key"
 )
-# Browsers share cookies between ports, so a second site on this host would log people out of this.
+# Browsers share cookies between ports, so a second site on this host would replace this one's.
 SESSION_COOKIE_NAME = "session-" + sha256(SECRET_KEY.encode()).hexdigest()[:8]
+CSRF_COOKIE_NAME = SESSION_COOKIE_NAME.replace("session", "csrf")
 SITE_URL = setting("POLYBOARD_URL", service_settings.origin, "")
 ALLOWED_HOSTS = [
     "localhost",

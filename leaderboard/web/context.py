@@ -16,6 +16,7 @@ def site(request: HttpRequest) -> dict[str, Any]:
     onward = request.GET.get("next")  # Such as an invitation. allauth checks it before it follows
     return {
         "onward": f"?{urlencode({'next': onward})}" if onward else "",
+        "site_csrf_cookie": settings.CSRF_COOKIE_NAME,
         "site_benchmarks": benchmarks.in_order(),
         "site_is_generated": TestSet.objects.filter(generated=True).exists,
         "site_takes_sign_ups": accounts.takes_sign_ups(),

@@ -115,7 +115,8 @@ function exchange(method, url, body, onProgress) {
     request.open(method, url);
     request.responseType = "json";
     // A login in another tab renews the cookie, and outdates the form's token.
-    const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+    const { csrfCookie } = document.querySelector("[data-csrf-cookie]").dataset;
+    const token = document.cookie.match(`(?:^|; )${csrfCookie}=(\\w+)`)?.[1];
     if (token) body.set("csrfmiddlewaretoken", token);
     request.setRequestHeader("X-CSRFToken", body.get("csrfmiddlewaretoken"));
     request.upload.onprogress = (event) => onProgress?.(event.loaded / event.total);

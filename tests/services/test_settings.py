@@ -81,9 +81,10 @@ def test_the_deployment_checks_are_clean_behind_tls(tmp_path):
     assert b"no issues (0 silenced)" in done.stdout, done.stderr.decode()
 
 
-def test_two_sites_on_one_host_keep_their_sessions_apart(tmp_path):
+@pytest.mark.parametrize("kind", ["SESSION", "CSRF"])
+def test_two_sites_on_one_host_keep_their_cookies_apart(tmp_path, kind):
     def cookie(folder):
-        code = "from leaderboard import settings; print(settings.SESSION_COOKIE_NAME)"
+        code = f"from leaderboard import settings; print(settings.{kind}_COOKIE_NAME)"
         (tmp_path / folder).mkdir(exist_ok=True)
         environment = Site(tmp_path / folder).environment
         return subprocess.check_output([sys.executable, "-c", code], env=environment, cwd=ROOT)
