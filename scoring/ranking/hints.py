@@ -23,7 +23,8 @@ _BEST_FIRST = (
     "they are sorted so, and are not the candidates as they were given."
 )
 _NEW_SUBMISSION = (
-    "On a site, another reading needs a new submission: check it first, to give each file its own."
+    "On a site, another reading needs a new submission: check it first, to give each file its own, "
+    "and withdraw this one."
 )
 
 

@@ -38,6 +38,8 @@ def repeated(api: Api, fields: Json, crcs: dict[str, int | None]) -> str | None:
         instead = f" With --add-to {last['id']}, files fill the last one's open cells."
         has_room = not taken.issuperset(crcs)
         click.echo(f"This starts another submission of this name.{instead * has_room}", err=True)
+        if last["status"] == "scored":
+            click.echo(f"The last one stays, unless you withdraw it at {last['url']}", err=True)
     if crcs and (check := next((each for each in found if each["check_only"]), None)):
         what = "another check" if fields["check_only"] else "a submission"
         click.echo(

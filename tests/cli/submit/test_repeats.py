@@ -138,6 +138,7 @@ def test_a_changed_folder_makes_no_public_twin_of_an_anonymous_entry(site, submi
     assert "is anonymous" in submit(*command, "--name", "VEILED").stderr
     another = submit(*command, "--visibility", "private")
     assert "This starts another submission of this name.\n" in another.stderr
+    assert f"The last one stays, unless you withdraw it at {first['url']}" in another.stderr
     assert "Team veiled, private." in another.stdout
 
 
