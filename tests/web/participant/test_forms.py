@@ -8,6 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from django.utils.html import strip_tags
 
 from leaderboard.cli.client.advice import how_to_mend
 from leaderboard.domain.entries import uploads
@@ -116,6 +117,14 @@ def test_pages_take_as_many_queries_for_many_runs_as_for_one(client, ranking, pa
         return len(captured)
 
     assert queries(["swh"]) == queries(LANGUAGES)
+
+
+def test_the_results_say_so_where_a_new_test_set_drops_some_runs(client, ranking, participant):
+    page = builders.submit(participant, ranking, {SWH: GOOD, FIN: GOOD}).get_absolute_url()
+    assert "do not fit today's" not in client.get(page).text
+    gold = builders.GeneratedTestSet("ranking", 30, seed=1).gold()
+    builders.load_gold("xmind", gold, languages=["fin"])
+    assert "do not fit today's" in client.get(page).text
 
 
 def test_an_entry_that_a_new_test_set_drops_is_called_so_everywhere(client, ranking, participant):
@@ -266,6 +275,14 @@ def test_a_correction_does_not_pick_one_of_two_files_for_a_cell(client, ranking,
     answer = {"as": "order", "cell": f"{ZERO_SHOT}/swh/1"}
     client.post(f"/my/submissions/{check.pk}/answer/", answer)
     assert check.runs.get().status == "rejected"
+
+
+def test_the_names_of_the_classes_reach_participants(client, participant):
+    slug = "mevaker-extraction"
+    builders.load_gold(slug, b"id,label\na,1\nb,0")
+    client.force_login(participant)
+    for page in (f"/benchmarks/{slug}/", f"/submit/{slug}/"):
+        assert "1 for conclusion, 0 for non-conclusion" in strip_tags(client.get(page).text)
 
 
 def test_the_declared_range_reaches_participants(client, participant):

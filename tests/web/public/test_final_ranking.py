@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from django.db.models import F
 from django.utils import timezone
 
 from leaderboard.domain.organising import finals
@@ -50,12 +51,13 @@ def test_the_reveal_opens_the_private_tables_with_each_move(client, owner):
 def test_a_table_without_a_private_share_announces_no_final_ranking(client, db):
     load_gold("xmind", RANKING.gold(), private_share=0.5)
     load_gold("xmind", RANKING.gold(), private_share=0, languages=["fin"])
-    Benchmark.objects.update(revealed_at=timezone.now())
-    announced = [
-        "The final ranking is out" in client.get(f"{OVERVIEW}{code}/").text
-        for code in ("swh", "fin", "all")
-    ]
-    assert announced == [True, False, False]
+
+    def said(words):
+        return [words in client.get(f"{OVERVIEW}{x}/").text for x in ("swh", "fin", "all")]
+
+    assert said("is revealed at the end") == [True, False, False]
+    Benchmark.objects.update(revealed_at=timezone.now(), revision=F("revision") + 1)
+    assert said("The final ranking is out") == [True, False, False]
 
 
 def test_without_a_final_ranking_the_front_pages_show_the_public_leaders(client, db):
