@@ -15,63 +15,73 @@ export function isPlacing(field) {
 export async function showLanding(form, chosen, keep) {
   const turn = ++latest;
   const zipped = await Promise.all(chosen.map((each) => isZip(each).catch(() => false)));
-  const loose = chosen.filter((_, n) => !zipped[n]);
-  const planned = loose.length ? await plannedFiles(form, loose) : [];
+  const paths = chosen.filter((_, n) => !zipped[n]).map(({ path }) => path);
+  const { files, refusal } = await plan(form, paths);
   if (turn !== latest) return;
   const box = form.querySelector("[data-landing]");
-  box.hidden = !planned?.length;
-  if (box.hidden) return;
-
-  const placed = planned.filter(({ errors }) => !errors.length);
-  const tracks = new Set(placed.map(({ cell }) => cell.replace(/\d+$/, "")));
-  const some = placed.length < loose.length ? `${placed.length} of ` : "";
-  const found = placed.length ? `${some}${counted(loose.length, "file")} placed, in ${counted(tracks.size, "track")}` : "No file placed yet";
-  box.querySelector("summary").textContent = zipped.includes(true) ? `${found}. A zip is sorted once it arrives.` : found;
-  const faulty = planned.filter(({ errors }) => errors.length);
+  const summary = box.querySelector("summary");
   const leaveOut = (isMeant) => {
     keep(chosen.filter(({ path }) => !isMeant(path)));
-    box.querySelector("summary").focus({ preventScroll: true });
+    summary.focus({ preventScroll: true });
   };
-  const lines = [...faulty, ...placed].map((each) => line(form, each, chosen.length > 1 ? buttons(each, planned, leaveOut) : []));
-  box.querySelector("ul").replaceChildren(...lines);
-  box.open ||= lines.length <= MOST_UNFOLDED || faulty.length > 0;
+  const passedOver = files.filter(({ errors }) => errors[0]?.endsWith(box.dataset.passedOver));
+  const faulty = files.filter((each) => each.errors.length && !passedOver.includes(each));
+  const sound = files.filter(({ errors }) => !errors.length);
+  box.querySelector("ul").replaceChildren(
+    ...[...faulty, ...sound].map((each) => row(described(form, each), chosen.length > 1 ? buttons(each, files, leaveOut) : [])),
+    ...passedOver.map((each) => row(described(form, each), [])),
+  );
+  summary.textContent = refusal ?? tally(sound, paths.length) + (zipped.includes(true) ? ". A zip is sorted once it arrives." : "");
+  box.hidden = !files.length;
+  box.open = files.length <= MOST_UNFOLDED || Boolean(faulty.length || refusal) || box.contains(document.activeElement);
 }
 
-// Null if the site refuses the whole upload. It says why once that is sent.
-async function plannedFiles(form, files) {
+async function plan(form, paths) {
+  if (!paths.length) return { files: [] };
   const { api, submission } = form.dataset;
   const fields = new FormData();
   for (const [name, value] of new FormData(form)) if (PLACING.includes(name)) fields.set(name, value);
   // A file's place depends on no quota, date or team.
   if (!submission) fields.set("check_only", true);
   fields.set("team", form.querySelector("[name=team] option:last-child")?.value ?? "");
-  const plan = await new Sender({ api, fields, submission }).ask(files.map(({ path }) => path)).catch(() => null);
-  return plan?.files.sort((a, b) => a.cell.localeCompare(b.cell, "en", { numeric: true }));
+  try {
+    const { files } = await new Sender({ api, fields, submission }).ask(paths);
+    return { files: files.sort((a, b) => a.cell.localeCompare(b.cell, "en", { numeric: true })) };
+  } catch ({ status, message }) {
+    // Leaving files out may mend a refusal, as of too many seeds. Sending tells of any other failure.
+    return { files: status === 400 ? paths.map((path) => ({ path, cell: "", errors: [] })) : [], refusal: message };
+  }
 }
 
-function line(form, { path, cell, errors }, buttons) {
-  const item = element("li");
-  if (!cell) {
-    item.append(errors.join(" "), ...buttons);
-    return item;
-  }
+function tally(placed, total) {
+  const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+  const tracks = new Set(placed.map(({ cell }) => cell.replace(/\d+$/, "")));
+  const some = placed.length < total ? `${placed.length} of ` : "";
+  return placed.length ? `${some}${counted(total, "file")} placed, in ${counted(tracks.size, "track")}` : "No file placed yet";
+}
+
+function described(form, { path, cell, errors }) {
+  const name = element("code", { textContent: path });
+  if (!cell) return [errors.join(" ") || name];
   const [setting, language, seed] = cell.split("/");
-  const title = (name, value) => form.querySelector(`[name=${name}] [value="${value}"]`)?.textContent;
+  const title = (field, value) => form.querySelector(`[name=${field}] [value="${value}"]`)?.textContent;
   const place = [title("language", language), title("setting", setting), `seed ${seed}`].filter(Boolean).join(" · ");
-  item.append(element("code", { textContent: path }), " → ", element("strong", { textContent: place }));
-  if (errors.length) item.append(" ", element("span", { className: "badge error", textContent: "shared with another file" }));
-  item.append(...buttons);
-  return item;
+  const rivalry = errors.length ? [" ", element("span", { className: "badge error", textContent: "shared: keep one file" })] : [];
+  return [name, ` → ${place}`, ...rivalry];
 }
 
 // A stray file tends to lie in every seed's folder.
-function buttons({ path, cell, errors }, planned, leaveOut) {
+function buttons({ path, errors }, files, leaveOut) {
   const button = (textContent, isMeant) => element("button", { type: "button", className: "small secondary", textContent, onclick: () => leaveOut(isMeant) });
   const isNamesake = (other) => other.split("/").at(-1) === path.split("/").at(-1);
-  const namesakes = cell && errors.length ? planned.filter((each) => isNamesake(each.path)).length : 0;
-  return [button("Leave out", (other) => other === path), ...(namesakes > 1 ? [button(`Leave out all ${namesakes} of this name`, isNamesake)] : [])];
+  const namesakes = errors.length ? files.filter((each) => each.errors.length && isNamesake(each.path)).map((each) => each.path) : [];
+  const all = button(`All ${namesakes.length} of this name`, (other) => namesakes.includes(other));
+  return [button("Leave out", (other) => other === path), ...(namesakes.length > 1 ? [all] : [])];
 }
 
-function counted(count, noun) {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+function row(words, controls) {
+  const [item, text] = [element("li"), element("span")];
+  text.append(...words);
+  item.append(text, ...controls);
+  return item;
 }

@@ -188,16 +188,22 @@ def test_the_form_shows_where_files_land_before_they_are_sent(page, url, tmp_pat
     page.get_by_label("Setting").select_option("few-shot-bilingual")
     expect(landing).to_contain_text("pred_fin.txt → Finnish (fin) · Few-shot, bilingual · seed 1")
 
+    six = write(tmp_path / "six", {f"seed{n}.txt": GOOD for n in range(6)})
+    page.set_input_files("#id_folder", six)
+    expect(landing.locator("summary")).to_contain_text("5 seeds")
+    expect(page.locator("[data-drop]")).to_contain_text("replaces your earlier choice of <b>pred")
+    landing.get_by_text("Leave out").first.click()
+    expect(landing.locator("summary")).to_have_text("5 files placed, in 1 track")
+
     files = {f"vie/{seed}/{name}.txt": GOOD for seed in (1, 2) for name in ("dev", "test")}
     files |= {"tha/seed10.txt": GOOD, "tha/seed2.txt": GOOD}
     page.set_input_files("#id_folder", write(tmp_path / "entry", files))
     expect(landing.locator("summary")).to_have_text("2 of 6 files placed, in 1 track")
-    expect(landing.locator("li")).to_contain_text(["shared with", "seed 2", "seed 10"])
-    expect(page.locator("[data-drop]")).to_contain_text("replaces your earlier choice of <b>pred")
+    expect(landing.locator("li")).to_contain_text(["keep one file", "seed 2", "seed 10"])
     assert serious_violations(page) == []
     assert page.request.get(f"{url}/api/v1/submissions/").json()["count"] == 0
 
-    landing.locator("li", has_text="1/dev.txt").get_by_text("Leave out all 2 of this name").click()
+    landing.locator("li", has_text="1/dev.txt").get_by_text("All 2 of this name").click()
     expect(landing.locator("summary")).to_have_text("4 files placed, in 2 tracks")
     landing.locator("li", has_text="seed10.txt").get_by_text("Leave out").click()
     page.get_by_label("Name", exact=True).fill("Weeded")

@@ -10,6 +10,7 @@ from leaderboard.domain.entries.submissions import MAX_DECLARATION_LENGTH, MAX_L
 from leaderboard.models import Team
 from scoring.benchmarks.definition import Declaration, Definition
 from scoring.benchmarks.seeds import MAX_SEED
+from scoring.files.clutter import PASSED_OVER
 from scoring.kinds import kind_named
 
 DECLARED = "declarations."
@@ -129,6 +130,7 @@ class AnswerForm(BenchmarkForm):
 
 
 class FilesForm(AnswerForm):
+    passed_over = PASSED_OVER  # By which its script tells a remark on a file from a fault
     file = ManyFilesField()
     seed = forms.IntegerField(
         required=False,
