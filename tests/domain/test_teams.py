@@ -2,13 +2,15 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.core.files.storage import default_storage
 
+from leaderboard import storage
 from leaderboard.domain import disclosure
+from leaderboard.domain.entries import sample_files, uploads
 from leaderboard.domain.entries.quotas import QuotaExceeded
 from leaderboard.domain.people import leaving, teams
 from leaderboard.models import Benchmark, Score, Team, User
 from scoring.errors import Refusal
-from tests.support.builders import PASSWORD, SIMILARITY, drain, make_user, submit, upload
-from tests.support.entries import CUT_SHORT, GOOD, SWH
+from tests.support.builders import PASSWORD, SIMILARITY, delivery, drain, make_user, submit, upload
+from tests.support.entries import CUT_SHORT, FIN, GOOD, SWH
 
 
 @pytest.fixture
@@ -27,6 +29,24 @@ def test_a_user_enters_with_one_team_and_rejected_files_bind_nobody(ranking, par
     teams.remove_member(by=participant, team=lab, member=participant)
     with pytest.raises(Refusal, match=r"The lab, and may enter with one only\. You have left it"):
         upload(participant, ranking, {SWH: GOOD}, team=teams.personal_team(participant))
+
+
+def test_the_sample_binds_nobody_and_opens_no_second_quota(ranking, participant, rival, lab):
+    with storage.open_stored(sample_files.find(ranking).stored_name) as file:
+        sample = {SWH: file.read()}
+    tried = submit(rival, ranking, sample, team=teams.personal_team(rival))
+    submit(participant, ranking, {SWH: GOOD}, team=lab)
+    assert upload(rival, ranking, {SWH: GOOD}).team == lab
+    with pytest.raises(Refusal, match="The lab, and may enter with one only"):
+        uploads.add_files(by=rival, submission=tried, delivery=delivery({FIN: GOOD}))
+
+
+def test_a_file_of_ones_own_beside_the_sample_binds(ranking, participant, lab):
+    own = teams.personal_team(participant)
+    with storage.open_stored(sample_files.find(ranking).stored_name) as file:
+        submit(participant, ranking, {SWH: file.read(), FIN: GOOD}, team=own)
+    with pytest.raises(Refusal, match="one only"):
+        upload(participant, ranking, {SWH: GOOD}, team=lab)
 
 
 def test_members_cannot_multiply_their_teams_quota(ranking, participant, rival, lab):

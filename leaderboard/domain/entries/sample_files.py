@@ -1,11 +1,14 @@
 """The sample files of a benchmark: valid predictions of random values, for a first try."""
 
 import hashlib
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
+from django.db.models import Q
+
 from leaderboard import storage
-from leaderboard.models import Benchmark, TestSet, Track
+from leaderboard.models import Benchmark, Run, Submission, TestSet, Track
 from scoring.benchmarks.paths import setting_named
 from scoring.errors import Refusal
 from scoring.samples import sample_name
@@ -38,6 +41,20 @@ def find(benchmark: Benchmark, *, language: str = "", setting: str = "") -> Samp
             if language in ("", track.language) and setting in ("", track.setting):
                 return sample
     raise Refusal("There is no sample yet: the organisers have loaded no test set for it.")
+
+
+def are_all_of(submission: Submission) -> bool:
+    """Whether it has put nothing but a sample to the hidden labels."""
+    runs = submission.runs.filter(status__in=Run.BINDING)
+    sent = set(runs.values_list("upload__checksum", flat=True))
+    if len(sent) != 1:
+        return False
+    test_sets = TestSet.objects.filter(
+        Q(pk__in=runs.values("track__test_set")) | Q(pk__in=runs.values("scores__test_set"))
+    )
+    with suppress(storage.StorageUnavailable):
+        return any(checksum(each) in sent for each in test_sets)
+    return False
 
 
 def checksum(test_set: TestSet) -> str:

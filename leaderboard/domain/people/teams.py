@@ -5,6 +5,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from leaderboard.domain import disclosure, names
+from leaderboard.domain.entries import sample_files
 from leaderboard.domain.locks import mark_changed
 from leaderboard.models import Benchmark, Entrant, Run, Submission, Team, User
 from leaderboard.models.accounts import new_secret
@@ -113,14 +114,16 @@ def remove_member(*, by: User, team: Team, member: User) -> None:
 def entered_team(user: User, benchmark: Benchmark) -> Team | None:
     """The team for which the user has sent files, or else one of theirs that has entered.
 
-    A team has entered once a run is waiting or scored, so rejected files bind nobody.
+    A team has entered once a run is waiting or scored, so rejected files bind nobody. Nor does the
+    sample, which tells everyone the same.
     """
     charged = Q(charged_at__isnull=False) | Q(runs__status__in=Run.PENDING)
     entries = Submission.objects.entries().filter(charged, benchmark=benchmark)
     sent_for = Entrant.objects.filter(user=user, benchmark=benchmark).values("team")
     for theirs in (Q(team__in=sent_for), Q(team__in=user.teams.all())):
-        if entry := entries.filter(theirs).order_by("created_at").first():
-            return entry.team
+        for entry in entries.filter(theirs).distinct().order_by("created_at"):
+            if not sample_files.are_all_of(entry):
+                return entry.team
     return None
 
 

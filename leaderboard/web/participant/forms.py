@@ -162,7 +162,7 @@ class SubmitForm(FilesForm, DetailsForm):
         if len(teams) > 1:
             self.fields["team"] = forms.ChoiceField(
                 choices=[("", "Choose…"), *((team.name, team.name) for team in teams)],
-                help_text="You enter a benchmark with one team. Your first scored run settles it.",
+                help_text="You enter a benchmark with one team. Your first own file settles it.",
             )
 
 
