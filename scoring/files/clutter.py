@@ -13,7 +13,8 @@ _BY_PRODUCT = re.compile(
     | \.(md|rst|tex|bib|pdf|docx?|odt|pptx?)
     | (\b|_)(config|args|arguments|opts|options|hparams|params|hyperparam(eter)?s)\.(json|txt)
     | (\b|_)(label2id|id2label|label_?map(ping)?)\.(json|txt)
-    | (^|/)(notes?|requirements|licen[cs]e|description|metadata|makefile|dockerfile)(\.txt)?
+    | (^|/)(notes?|todo|changelog|licen[cs]e|description|metadata)(\.txt)?
+    | (^|/)(requirements|makefile|dockerfile)(\.txt)?
       # Logs, and a run's own scores
     | \.(log|err|[oe]\d{3,}|md5|sha\d+)(sum)? | \b(slurm-\d+|nohup)\.out
     | (\b|_)(logs?|stdout|stderr|errors?)(\.(txt|out))?

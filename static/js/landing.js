@@ -4,6 +4,7 @@ import { element } from "./elements.js";
 import { Sender, isZip } from "./sending.js";
 
 const PLACING = ["csrfmiddlewaretoken", "benchmark", "language", "setting", "seed"];
+const OPEN = ["rejected", "failed", "valid"];
 const MOST_UNFOLDED = 6;
 let latest = 0;
 
@@ -11,29 +12,46 @@ export function isPlacing(field) {
   return PLACING.includes(field.name);
 }
 
-// `keep` is called with the files that remain once some are left out.
-export async function showLanding(form, chosen, keep) {
+// `chosen` is those of `offered` that are not left out. `keep` is called with their next value.
+export async function showLanding(form, offered, chosen, keep) {
   const turn = ++latest;
   const zipped = await Promise.all(chosen.map((each) => isZip(each).catch(() => false)));
   const paths = chosen.filter((_, n) => !zipped[n]).map(({ path }) => path);
-  const { files, refusal } = await plan(form, paths);
+  const { files, filled, refusal } = await plan(form, paths);
   if (turn !== latest) return;
   const box = form.querySelector("[data-landing]");
   const summary = box.querySelector("summary");
-  const leaveOut = (isMeant) => {
-    keep(chosen.filter(({ path }) => !isMeant(path)));
-    summary.focus({ preventScroll: true });
+  const button = (textContent, kept) => {
+    const onclick = () => { keep(kept()); summary.focus({ preventScroll: true }); };
+    return element("button", { type: "button", className: "small secondary", textContent, onclick });
   };
-  const passedOver = files.filter(({ errors }) => errors[0]?.endsWith(box.dataset.passedOver));
-  const faulty = files.filter((each) => each.errors.length && !passedOver.includes(each));
-  const sound = files.filter(({ errors }) => !errors.length);
+  const kindOf = ({ cell, errors }) => {
+    if (filled?.has(cell)) return "late";
+    if (!errors.length) return "sound";
+    if (cell) return "rival";
+    return errors[0].endsWith(box.dataset.passedOver) ? "aside" : "stray";
+  };
+  const [rivals, strays, sound, late, aside] = ["rival", "stray", "sound", "late", "aside"].map((kind) => files.filter((each) => kindOf(each) === kind));
+  const faulty = [...rivals, ...strays];
+  const leftOut = offered.filter((each) => !chosen.includes(each));
+  const controls = (file) => (chosen.length > 1 ? waysOut(file, faulty).map(([text, out]) => button(text, () => chosen.filter(({ path }) => !out.includes(path)))) : []);
+
   box.querySelector("ul").replaceChildren(
-    ...[...faulty, ...sound].map((each) => row(described(form, each), chosen.length > 1 ? buttons(each, files, leaveOut) : [])),
-    ...passedOver.map((each) => row(described(form, each), [])),
+    ...rivals.map((each) => row([...described(form, each), ...badge("error", "shared: keep one file")], controls(each))),
+    ...[...strays, ...sound].map((each) => row(described(form, each), controls(each))),
+    ...leftOut.map((each) => row([code(each.path), " is left out"], [button("Put back", () => [...chosen, each])])),
+    ...late.map((each) => row([...described(form, each), ...badge("", "filled already")])),
+    ...aside.map((each) => row(described(form, each))),
   );
-  summary.textContent = refusal ?? tally(sound, paths.length) + (zipped.includes(true) ? ". A zip is sorted once it arrives." : "");
-  box.hidden = !files.length;
-  box.open = files.length <= MOST_UNFOLDED || Boolean(faulty.length || refusal) || box.contains(document.activeElement);
+  summary.textContent = refusal ?? [
+    tally(sound, paths.length),
+    rivals.length && `${rivals.length} share a track and seed`,
+    late.length && `${late.length} for ${late.length > 1 ? "cells that are" : "a cell that is"} filled already`,
+    leftOut.length && `${leftOut.length} left out`,
+    zipped.includes(true) && "a zip is sorted once it arrives",
+  ].filter(Boolean).join("; ");
+  box.hidden = !files.length && !leftOut.length;
+  box.open = files.length <= MOST_UNFOLDED || Boolean(faulty.length || leftOut.length || refusal) || box.contains(document.activeElement);
 }
 
 async function plan(form, paths) {
@@ -44,9 +62,12 @@ async function plan(form, paths) {
   // A file's place depends on no quota, date or team.
   if (!submission) fields.set("check_only", true);
   fields.set("team", form.querySelector("[name=team] option:last-child")?.value ?? "");
+  const sender = new Sender({ api, fields, submission });
   try {
-    const { files } = await new Sender({ api, fields, submission }).ask(paths);
-    return { files: files.sort((a, b) => a.cell.localeCompare(b.cell, "en", { numeric: true })) };
+    const { files } = await sender.ask(paths);
+    const { runs = [] } = submission ? await sender.request("GET", `${submission}/`, sender.body()) : {};
+    const filled = new Set(runs.filter(({ status, outdated }) => outdated || !OPEN.includes(status)).map(({ cell }) => cell));
+    return { files: files.sort((a, b) => a.cell.localeCompare(b.cell, "en", { numeric: true })), filled };
   } catch ({ status, message }) {
     // Leaving files out may mend a refusal, as of too many seeds. Sending tells of any other failure.
     return { files: status === 400 ? paths.map((path) => ({ path, cell: "", errors: [] })) : [], refusal: message };
@@ -60,26 +81,29 @@ function tally(placed, total) {
   return placed.length ? `${some}${counted(total, "file")} placed, in ${counted(tracks.size, "track")}` : "No file placed yet";
 }
 
+// Each as a caption, and the paths that it leaves out. A stray file tends to lie in every seed's folder.
+function waysOut({ path, errors }, faulty) {
+  const nameOf = (whole) => whole.split("/").at(-1);
+  const namesakes = faulty.map((each) => each.path).filter((other) => errors.length && nameOf(other) === nameOf(path));
+  return [["Leave out", [path]], ...(namesakes.length > 1 ? [[`All ${namesakes.length} of this name`, namesakes]] : [])];
+}
+
 function described(form, { path, cell, errors }) {
-  const name = element("code", { textContent: path });
-  if (!cell) return [errors.join(" ") || name];
+  if (!cell) return [errors.join(" ") || code(path)];
   const [setting, language, seed] = cell.split("/");
   const title = (field, value) => form.querySelector(`[name=${field}] [value="${value}"]`)?.textContent;
-  const place = [title("language", language), title("setting", setting), `seed ${seed}`].filter(Boolean).join(" · ");
-  const rivalry = errors.length ? [" ", element("span", { className: "badge error", textContent: "shared: keep one file" })] : [];
-  return [name, ` → ${place}`, ...rivalry];
+  return [code(path), " → ", [title("language", language), title("setting", setting), `seed ${seed}`].filter(Boolean).join(" · ")];
 }
 
-// A stray file tends to lie in every seed's folder.
-function buttons({ path, errors }, files, leaveOut) {
-  const button = (textContent, isMeant) => element("button", { type: "button", className: "small secondary", textContent, onclick: () => leaveOut(isMeant) });
-  const isNamesake = (other) => other.split("/").at(-1) === path.split("/").at(-1);
-  const namesakes = errors.length ? files.filter((each) => each.errors.length && isNamesake(each.path)).map((each) => each.path) : [];
-  const all = button(`All ${namesakes.length} of this name`, (other) => namesakes.includes(other));
-  return [button("Leave out", (other) => other === path), ...(namesakes.length > 1 ? [all] : [])];
+function code(textContent) {
+  return element("code", { textContent });
 }
 
-function row(words, controls) {
+function badge(kind, textContent) {
+  return [" ", element("span", { className: `badge ${kind}`, textContent })];
+}
+
+function row(words, controls = []) {
   const [item, text] = [element("li"), element("span")];
   text.append(...words);
   item.append(text, ...controls);

@@ -8,6 +8,7 @@ const UNFINISHED = "unfinished-upload";
 const LISTED_PROBLEMS = 20;
 const form = document.querySelector("[data-upload]");
 const part = (name) => form.querySelector(`[data-${name}]`);
+let offered = []; // With those that are left out
 let chosen = [];
 // What the sample filled in. It goes with the sample, or another file would be put in its track.
 const lent = new Set();
@@ -19,6 +20,7 @@ function choose(files) {
   const paths = new Set(files.map(({ path }) => path));
   const left = chosen.filter(({ path }) => !paths.has(path));
   part("replaced").textContent = left.length ? `This replaces your earlier choice of ${named(left)}.` : "";
+  offered = files;
   keep(files);
 }
 
@@ -26,7 +28,7 @@ function keep(files) {
   chosen = files;
   part("chosen").textContent = files.length ? `${named(files)}, ${bytes(sizeOf(files))}` : "Drop a prediction file, several, a zip or a folder here";
   part("drop").classList.toggle("chosen", files.length > 0);
-  showLanding(form, chosen, keep);
+  showLanding(form, offered, chosen, keep);
 }
 
 function named(files) {
@@ -152,7 +154,7 @@ async function useSample({ target: button }) {
     lent.add(field);
   }
   showNamesake();
-  showLanding(form, chosen, keep);
+  showLanding(form, offered, chosen, keep);
   form.querySelector("[type=submit]").focus({ preventScroll: true });
   part("drop").scrollIntoView({ block: "nearest" });
 }
@@ -195,7 +197,7 @@ function start() {
   }
   form.addEventListener("input", ({ target }) => lent.delete(target));
   form.addEventListener("input", showNamesake);
-  form.addEventListener("input", ({ target }) => isPlacing(target) && showLanding(form, chosen, keep));
+  form.addEventListener("input", ({ target }) => isPlacing(target) && showLanding(form, offered, chosen, keep));
   addEventListener("pageshow", showNamesake); // After Back, the browser fills the name in
   form.addEventListener("submit", submit);
 }

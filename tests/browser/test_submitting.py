@@ -193,24 +193,31 @@ def test_the_form_shows_where_files_land_before_they_are_sent(page, url, tmp_pat
     expect(landing.locator("summary")).to_contain_text("5 seeds")
     expect(page.locator("[data-drop]")).to_contain_text("replaces your earlier choice of <b>pred")
     landing.get_by_text("Leave out").first.click()
-    expect(landing.locator("summary")).to_have_text("5 files placed, in 1 track")
+    expect(landing.locator("summary")).to_have_text("5 files placed, in 1 track; 1 left out")
+    press(page, "Put back")
+    expect(landing.locator("summary")).to_contain_text("5 seeds")
 
     files = {f"vie/{seed}/{name}.txt": GOOD for seed in (1, 2) for name in ("dev", "test")}
     files |= {"tha/seed10.txt": GOOD, "tha/seed2.txt": GOOD}
     page.set_input_files("#id_folder", write(tmp_path / "entry", files))
-    expect(landing.locator("summary")).to_have_text("2 of 6 files placed, in 1 track")
+    expect(landing.locator("summary")).to_contain_text("2 of 6 files placed, in 1 track; 4 share a")
     expect(landing.locator("li")).to_contain_text(["keep one file", "seed 2", "seed 10"])
     assert serious_violations(page) == []
     assert page.request.get(f"{url}/api/v1/submissions/").json()["count"] == 0
 
     landing.locator("li", has_text="1/dev.txt").get_by_text("All 2 of this name").click()
-    expect(landing.locator("summary")).to_have_text("4 files placed, in 2 tracks")
+    expect(landing.locator("summary")).to_contain_text("4 files placed, in 2 tracks")
     landing.locator("li", has_text="seed10.txt").get_by_text("Leave out").click()
     page.get_by_label("Name", exact=True).fill("Weeded")
     press(page, "Check only")
     expect_status(page, "valid")
     sent = ["entry/tha/seed2.txt", "entry/vie/1/test.txt", "entry/vie/2/test.txt"]
     assert sorted(page.locator(".places bdi").all_inner_texts()) == sent
+
+    press(page, "Enter 3 valid files")
+    expect_status(page, "scored")
+    choose(page, GOOD, "vie_fs_bi.txt")
+    expect(landing.locator("summary")).to_contain_text("1 for a cell that is filled already")
 
 
 @pytest.mark.slow

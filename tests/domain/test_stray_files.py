@@ -113,7 +113,7 @@ def test_a_by_product_is_no_rival_for_a_cell(ranking, participant):
         *("predictions.pkl", "predictions.pt", "seed1.txt.md5", "train.sh.o12345"),
         *("training_log.csv", "log.csv", "trainer_log.jsonl", "history.csv", "metrics.jsonl"),
         *("classification_report.txt", "confusion_matrix.csv", "label2id.json", "opts.json"),
-        *("test_results.txt", "eval.txt", "log.json", "labels.txt"),
+        *("test_results.txt", "eval.txt", "log.json", "labels.txt", "TODO.txt"),
     ]
     by_products = {f"{ZERO_SHOT}/swh/{name}": b"0.6" for name in names}
     entry = submit(participant, ranking, {**by_products, SWH: GOOD})
