@@ -9,7 +9,7 @@ from uuid import UUID
 
 import click
 
-from leaderboard.cli.client import advice, results, sequels
+from leaderboard.cli.client import advice, namesakes, results, sequels
 from leaderboard.cli.client.api import Api
 from leaderboard.cli.client.files import LocalFile, gather, under_earlier_path
 from leaderboard.cli.client.namesakes import given_reading
@@ -126,7 +126,8 @@ def command(
     if submission["status"] == "valid":
         # An answer is given file by file, and leaves out none of the others.
         left_out = [] if given_reading(fields) else sender.left_out(submission, files)
-        click.echo(advice.how_to_enter(submission, left_out), err=True)
+        namesake = namesakes.scored_beside(api, submission)
+        click.echo(advice.how_to_enter(submission, left_out, namesake), err=True)
 
 
 def _add_to(
@@ -198,8 +199,11 @@ def _enter_if_check(sender: Sender, known: dict[str, list[str]], files: list[Loc
     elif sender.left_out(check, files):
         click.echo("This stays a check, since it holds more than these files.", err=True)
     elif check["status"] == "valid":
+        namesake = namesakes.scored_beside(api, check)
         api.call("POST", f"{route}enter/")
         click.echo("The check is now a submission, since --check was left out.", err=True)
+        if namesake:
+            namesakes.tell_that_it_stays(namesake)
 
 
 def _is_placed_in_doubt(run: results.Json, known: dict[str, list[str]]) -> bool:

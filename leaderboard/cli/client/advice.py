@@ -54,8 +54,15 @@ def how_to_mend(submission: Json, not_taken: list[str], fields: Json, cells: set
     return f"To send mended files, run the command on them or their folder, with {options}"
 
 
-def how_to_enter(check: Json, left_out: list[Json]) -> str:
+def how_to_enter(check: Json, left_out: list[Json], namesake: Json | None) -> str:
     """`left_out` has its runs that the command did not send."""
+    if namesake and not left_out:
+        return (
+            "Your team has a submission of this name. To fill its open cells, leave out --check "
+            f"and give --add-to {namesake['id']}\n"
+            "To enter these files as another one, which costs quota, leave out --check and give "
+            f"--add-to {check['id']}"
+        )
     if not left_out:
         return (
             "To have them scored, enter them on that page, or send all the files with "

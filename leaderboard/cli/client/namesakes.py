@@ -39,7 +39,7 @@ def repeated(api: Api, fields: Json, crcs: dict[str, int | None]) -> str | None:
         has_room = not taken.issuperset(crcs)
         click.echo(f"This starts another submission of this name.{instead * has_room}", err=True)
         if last["status"] == "scored":
-            click.echo(f"The last one stays, unless you withdraw it at {last['url']}", err=True)
+            tell_that_it_stays(last)
     if crcs and (check := next((each for each in found if each["check_only"]), None)):
         what = "another check" if fields["check_only"] else "a submission"
         click.echo(
@@ -48,6 +48,18 @@ def repeated(api: Api, fields: Json, crcs: dict[str, int | None]) -> str | None:
             err=True,
         )
     return None
+
+
+def scored_beside(api: Api, check: Json) -> Json | None:
+    """Its team's last submission of the same name that has scores."""
+    others = [x for x in _named(_own(api, check), check) if x["team"] == check["team"]]
+    return next((x for x in others if "scored" in x["counts"]), None)
+
+
+def tell_that_it_stays(earlier: Json) -> None:
+    click.echo(
+        f"The last one of this name stays, unless you withdraw it at {earlier['url']}", err=True
+    )
 
 
 def in_full(api: Api, fields: Json) -> list[Json]:

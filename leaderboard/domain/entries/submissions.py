@@ -72,6 +72,13 @@ def latest_by_name(user: User, benchmark: Benchmark) -> list[Submission]:
     return list({each.name.casefold(): each for each in standing}.values())
 
 
+def scored_beside(check: Submission) -> Submission | None:
+    """Its team's last entry of the same name that has scores."""
+    entries = check.team.submissions.filter(benchmark=check.benchmark_id, withdrawn_at=None)
+    scored = entries.exclude(charged_at=None).order_by("-created_at")
+    return next((each for each in scored if each.name.casefold() == check.name.casefold()), None)
+
+
 def counterparts(submission: Submission) -> QuerySet[Submission]:
     """For a public one, its team's anonymous entries in any benchmark, and the other way round."""
     kinds = {Submission.Visibility.PUBLIC.value, Submission.Visibility.ANONYMOUS.value}

@@ -147,6 +147,7 @@ def _context(request: UserRequest, submission: Submission) -> dict[str, Any]:
         "may_change": may_change,
         "may_add": takes_runs and (report.check_only or not barred),
         "barred": barred,
+        "namesake": submissions.scored_beside(submission) if report.check_only else None,
         "misses_finals": may_change
         and report.visibility == Submission.Visibility.PRIVATE
         and finals.takes_finals(benchmark),

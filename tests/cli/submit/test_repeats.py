@@ -1,12 +1,13 @@
 """A command that is repeated, or nearly so, makes no second entry unasked."""
 
 import json
+import re
 import shlex
 
 import pytest
 
 from tests.scoring.examples import zipped
-from tests.support.entries import GOOD, OTHER, SWH, from_zero
+from tests.support.entries import CUT_SHORT, FIN, GOOD, OTHER, SWH, from_zero
 from tests.support.files import write
 from tests.support.xmind import ZERO_SHOT
 
@@ -127,6 +128,19 @@ def test_an_answer_still_counts_what_was_not_taken(site, submit, tmp_path):
 
 
 @pytest.mark.slow
+def test_a_check_of_a_mended_folder_points_to_the_submission_that_it_mends(site, submit, tmp_path):
+    command = [tmp_path, "--name", "Checked late", "--token", site.add_user("late")[1], "--json"]
+    write(tmp_path, {SWH: GOOD, FIN: CUT_SHORT})
+    first = json.loads(submit(*command).stdout)
+    write(tmp_path, {FIN: OTHER})
+    checked = submit(*command, "--check")
+    advised, check = re.findall(r"--add-to (\S+)", checked.stderr)
+    assert (advised, check) == (first["id"], json.loads(checked.stdout)["id"])
+    assert json.loads(submit(*command, "--add-to", advised).stdout)["counts"] == {"scored": 2}
+    assert f"withdraw it at {first['url']}" in submit(*command, "--add-to", check).stderr
+
+
+@pytest.mark.slow
 def test_a_changed_folder_makes_no_public_twin_of_an_anonymous_entry(site, submit, tmp_path):
     command = [tmp_path, "--name", "Veiled", "--token", site.add_user("veiled")[1]]
     write(tmp_path, {SWH: GOOD})
@@ -138,7 +152,7 @@ def test_a_changed_folder_makes_no_public_twin_of_an_anonymous_entry(site, submi
     assert "is anonymous" in submit(*command, "--name", "VEILED").stderr
     another = submit(*command, "--visibility", "private")
     assert "This starts another submission of this name.\n" in another.stderr
-    assert f"The last one stays, unless you withdraw it at {first['url']}" in another.stderr
+    assert f"stays, unless you withdraw it at {first['url']}" in another.stderr
     assert "Team veiled, private." in another.stdout
 
 

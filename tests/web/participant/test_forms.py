@@ -277,6 +277,14 @@ def test_a_correction_does_not_pick_one_of_two_files_for_a_cell(client, ranking,
     assert check.runs.get().status == "rejected"
 
 
+def test_a_check_names_the_submission_that_it_would_stand_beside(client, ranking, participant):
+    check = builders.submit(participant, ranking, {SWH: GOOD}, name="ours", check_only=True)
+    page = f"/my/submissions/{check.pk}/"
+    assert "starts another beside it" not in client.get(page).text
+    entry = builders.submit(participant, ranking, {FIN: GOOD}, name="Ours")
+    assert f"/my/submissions/{entry.pk}/#add" in client.get(page).text
+
+
 def test_the_names_of_the_classes_reach_participants(client, participant):
     slug = "mevaker-extraction"
     builders.load_gold(slug, b"id,label\na,1\nb,0")
