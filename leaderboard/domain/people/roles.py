@@ -45,8 +45,9 @@ def dismiss(*, by: User, benchmark: Benchmark, user: User) -> None:
     if not may_dismiss(by, user):
         raise PermissionDenied("Only the site's owner may dismiss another organiser.")
     with locked(benchmark.pk):
-        if not (by.is_superuser or benchmark.organisers.exclude(pk=user.pk).exists()):
-            raise Refusal("You are the last organiser. Appoint another before you step down.")
+        has_owner = User.objects.filter(is_superuser=True, is_active=True).exists()
+        if not (has_owner or benchmark.organisers.exclude(pk=user.pk).exists()):
+            raise Refusal("You are the last organiser, and the site has no owner. Appoint another.")
         benchmark.organisers.remove(user)
         _log(by, benchmark, "step down" if by == user else "dismiss organiser", user)
 

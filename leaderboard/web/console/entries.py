@@ -68,6 +68,7 @@ def submission(request: UserRequest, submission: Submission) -> HttpResponse:
         report=report,
         page=page_of(request, report.runs),
         has_private_share=finals.has_private_share(submission.benchmark),
+        has_final_scores=any(run.private_metrics for run in report.runs),
         flags=submission.flags.order_by("pk"),
         too_good_now=flags.too_good_now(submission),
         refundable=moderation.is_refundable(submission),

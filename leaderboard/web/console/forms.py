@@ -65,6 +65,7 @@ class ImportForm(forms.Form):
     private_share = forms.FloatField(
         required=False,
         initial=0,
+        widget=forms.NumberInput({"min": 0, "max": 1}),  # Or a slip costs the upload of the file
         help_text="For a competition: the part of the test set, such as 0.5, whose scores stay "
         "hidden until you reveal them. 0 makes none.",
     )

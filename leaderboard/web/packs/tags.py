@@ -19,6 +19,7 @@ def input_pack(benchmark: Benchmark) -> dict[str, Any]:
         "offers": packs.offers(benchmark),
         "kit": KITS.get(benchmark.slug),
         "usual_command": packs.usual_command(benchmark),
+        "has_gold": benchmark.tracks.exclude(test_set=None).exists(),
         "is_generated": benchmark.tracks.filter(test_set__generated=True).exists(),
     }
 

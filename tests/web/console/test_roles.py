@@ -81,7 +81,12 @@ def test_an_organiser_appoints_another_but_cannot_dismiss_them(console, rival, o
     assert logged("dismiss organiser") == [("owner", "rival")]
 
 
-def test_the_last_organiser_cannot_step_down(organiser, rival):
+def test_the_last_organiser_can_leave_a_benchmark_to_the_owner(organiser, owner):
+    roles.dismiss(by=organiser, benchmark=Benchmark.objects.get(slug=PAIRS), user=organiser)
+    assert not organiser.organised.filter(slug=PAIRS).exists()
+
+
+def test_without_an_owner_the_last_organiser_cannot_step_down(organiser, rival):
     benchmark = Benchmark.objects.get(slug=PAIRS)
     with pytest.raises(Refusal, match="last organiser"):
         roles.dismiss(by=organiser, benchmark=benchmark, user=organiser)

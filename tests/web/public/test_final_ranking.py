@@ -1,6 +1,8 @@
 from datetime import timedelta
 
 from django.db.models import F
+from django.test import Client
+from django.urls import reverse
 from django.utils import timezone
 
 from leaderboard.domain.organising import finals
@@ -31,9 +33,14 @@ def test_the_reveal_opens_the_private_tables_with_each_move(client, owner):
     ]
     assert not [address for address in addresses if "0.6456" in client.get(address).text]
 
+    organiser, in_console = Client(), reverse("console-submission", args=[b.pk])
+    organiser.force_login(owner)
+    assert "0.6456" not in organiser.get(in_console).text
+
     Benchmark.objects.update(closes_at=timezone.now() - timedelta(days=1))
     finals.reveal(by=None, benchmark=board)
     drain()
+    assert "0.6456" in organiser.get(in_console).text
     assert all("0.6456" in client.get(address).text for address in addresses)
     for address in (addresses[0], addresses[1], addresses[-1]):
         assert f'href="{addresses[2]}"' in client.get(address).text
