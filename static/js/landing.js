@@ -51,7 +51,7 @@ export async function showLanding(form, offered, chosen, keep) {
     zipped.includes(true) && "a zip is sorted once it arrives",
   ].filter(Boolean).join("; ");
   box.hidden = !files.length && !leftOut.length;
-  box.open = files.length <= MOST_UNFOLDED || Boolean(faulty.length || leftOut.length || refusal) || box.contains(document.activeElement);
+  box.open ||= files.length <= MOST_UNFOLDED || Boolean(faulty.length || leftOut.length || refusal);
 }
 
 async function plan(form, paths) {
@@ -92,7 +92,7 @@ function described(form, { path, cell, errors }) {
   if (!cell) return [errors.join(" ") || code(path)];
   const [setting, language, seed] = cell.split("/");
   const title = (field, value) => form.querySelector(`[name=${field}] [value="${value}"]`)?.textContent;
-  return [code(path), " → ", [title("language", language), title("setting", setting), `seed ${seed}`].filter(Boolean).join(" · ")];
+  return [code(path), " → ", [title("language", language), title("setting", setting), `seed\u00a0${seed}`].filter(Boolean).join(" · ")];
 }
 
 function code(textContent) {
