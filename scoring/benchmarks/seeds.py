@@ -16,6 +16,8 @@ _DATE = re.compile(
     r"(?<![0-9])20[0-9]{2}([-_.]?)(0[1-9]|1[0-2])\1([0-2][0-9]|3[01])"
     r"([-_T ][0-2][0-9]([-_.:]?)[0-5][0-9](\5[0-5][0-9])?)?(?![0-9])"
     r"|(?<![0-9])1[6-9][0-9]{8}(?![0-9])"  # In seconds since 1970
+    r"|[A-Z][a-z]{2}[0-3][0-9]_[0-9-]{8}(_[a-z][a-z0-9-]*)?"  # TensorBoard's, with the host
+    r"|(?<![0-9])[0-2][0-9][-:][0-5][0-9][-:][0-5][0-9](?![0-9])"  # Hydra's folder for the time
 )
 _OTHER_NUMBER = re.compile(
     r"(?<![a-z])(epochs?|ep|steps?|iter|checkpoint|ckpt|fold|layers?|batch|bs|dim|top|k|v|version"
