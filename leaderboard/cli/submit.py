@@ -63,6 +63,12 @@ def _id_in(_: click.Context, __: click.Parameter, text: str | None) -> UUID | No
 @_path_option("--language")
 @_path_option("--setting")
 @_path_option("--seed", type=click.IntRange(0), otherwise="; else 1")
+@click.option(
+    "--exclude",
+    multiple=True,
+    metavar="PATTERN",
+    help="Leave out files or folders of this name, such as 'dev_*'. It does not reach into a zip.",
+)
 @click.option("--as", type=click.Choice(get_args(ReadAs)), help="What the files hold.")
 @click.option("--threshold", type=float, help="From which probability an item is positive.")
 @click.option("--team", help="Which of your teams enters, if you have several.")
@@ -85,6 +91,7 @@ def _id_in(_: click.Context, __: click.Parameter, text: str | None) -> UUID | No
 def command(
     *,
     paths: tuple[Path, ...],
+    exclude: tuple[str, ...],
     url: str,
     token: str,
     add_to: UUID | None,
@@ -102,7 +109,7 @@ def command(
     if not math.isfinite(options["threshold"] or 0):
         raise click.UsageError("--threshold must be a number, such as 0.5.")
     fields = {name: value for name, value in options.items() if value is not None}
-    api, found = Api(url, token), gather(paths)
+    api, found = Api(url, token), gather(paths, exclude)
     files = [file for file in found if not file.fault]
     sender = Sender(api, fields | {"request_key": _request_key(fields, files)})
     if add_to:

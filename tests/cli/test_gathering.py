@@ -1,5 +1,7 @@
 """The path under which a local file is sent."""
 
+from pathlib import Path
+
 import pytest
 
 from leaderboard.cli.client.files import gather
@@ -35,3 +37,23 @@ def test_a_folder_of_broken_links_is_refused_with_each_named(tmp_path):
         (tmp_path / name).symlink_to("/gone")
     with pytest.raises(Refusal, match=r"(?s)fin\.txt is a link.*swh\.txt is a link"):
         gather([tmp_path])
+
+
+@pytest.mark.parametrize(
+    ("patterns", "kept"),
+    [
+        (["dev_*"], ["p/old/test_1.txt", "p/test_1.txt"]),
+        (["old/"], ["p/dev_1.txt", "p/test_1.txt"]),
+        (["p/old", "./p/dev_1.txt"], ["p/test_1.txt"]),
+    ],
+)
+def test_files_and_folders_are_excluded_by_name(tmp_path, monkeypatch, patterns, kept):
+    names = ["p/dev_1.txt", "p/test_1.txt", "p/old/test_1.txt"]
+    monkeypatch.chdir(write(tmp_path, dict.fromkeys(names, b"1")))
+    assert sorted(file.path for file in gather([Path("p")], patterns)) == kept
+
+
+@pytest.mark.parametrize("pattern", ["dve_*", "", "."])
+def test_a_pattern_that_excludes_nothing_is_refused(tmp_path, pattern):
+    with pytest.raises(Refusal, match="matches no file"):
+        gather([write(tmp_path, {"dev_1.txt": b"1"})], [pattern])

@@ -4,11 +4,11 @@ import hashlib
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import IO
 
 from scoring.benchmarks.seeds import called_seed
-from scoring.errors import Refusal
+from scoring.errors import Refusal, listing
 from scoring.files.archives import crc32s, list_members
 from scoring.files.clutter import is_by_product, is_junk
 from scoring.files.limits import DEFAULT_LIMITS
@@ -32,7 +32,7 @@ class LocalFile:
         return [f"{self.path}/{_legible(member)}" for member in self.members or ()] or [self.path]
 
 
-def gather(arguments: Sequence[Path]) -> list[LocalFile]:
+def gather(arguments: Sequence[Path], excluded: Sequence[str] = ()) -> list[LocalFile]:
     """A relative path is sent as typed, and an absolute one loses the folders that all share.
 
     Either keeps a folder above it that names a seed.
@@ -40,12 +40,18 @@ def gather(arguments: Sequence[Path]) -> list[LocalFile]:
     absolute = [_whole(each).parent for each in arguments if not _is_plain(each)]
     shared = _above_seed(Path(os.path.commonpath(absolute))) if absolute else Path()
     files: dict[Path, LocalFile] = {}
+    unmatched = set(excluded)
     for argument in arguments:
         start = _above_seed(Path.cwd()) if _is_plain(argument) else shared
         label = _whole(argument).relative_to(start)
         for source in _files_in(argument):
             path = (label / source.relative_to(argument)).as_posix()
-            files.setdefault(_whole(source), _read(source, _legible(path)))
+            matches = {pattern for pattern in excluded if _is_within(path, pattern)}
+            unmatched -= matches
+            if not matches:
+                files.setdefault(_whole(source), _read(source, _legible(path)))
+    if unmatched:  # A slip in it would have the wrong file scored, for good
+        raise Refusal(f"--exclude {listing(sorted(unmatched))} matches no file or folder.")
     if all(file.fault for file in files.values()):
         none = f"There is no file in {', '.join(map(str, arguments))}."
         raise Refusal(*[file.fault for file in files.values()] or [none])
@@ -64,6 +70,12 @@ def under_earlier_path(file: LocalFile, earlier: Iterable[str]) -> LocalFile:
     whole = _legible(_whole(file.source or Path()).as_posix())
     fitting = [path for path in earlier if whole.endswith(f"/{path}")]
     return replace(file, path=max([file.path, *fitting], key=len))
+
+
+def _is_within(path: str, pattern: str) -> bool:
+    """Whether the pattern matches the file, or a folder above it, from the right."""
+    own = PurePosixPath(path)
+    return bool(PurePosixPath(pattern).parts) and any(x.match(pattern) for x in (own, *own.parents))
 
 
 def _above_seed(shared: Path) -> Path:

@@ -6,6 +6,8 @@ from leaderboard.cli.client.api import Api
 from leaderboard.cli.client.results import UNSCORED, Json, noun
 from scoring.errors import Refusal, shown
 
+DESCRIBING = ("description", "paper_url", "code_url", "declarations", "deterministic")
+
 
 def repeated(api: Api, fields: Json, crcs: dict[str, int | None]) -> str | None:
     """The id of one that these files, by cell, repeat or complete. Otherwise tell of the others."""
@@ -43,8 +45,8 @@ def repeated(api: Api, fields: Json, crcs: dict[str, int | None]) -> str | None:
     if crcs and (check := next((each for each in found if each["check_only"]), None)):
         what = "another check" if fields["check_only"] else "a submission"
         click.echo(
-            f"This starts {what} apart from your check of this name, without its answers and "
-            f"details. To go on with that instead, give --add-to {check['id']}",
+            f"This starts {what} apart from your check of this name, with its details but not its "
+            f"answers. To go on with that instead, give --add-to {check['id']}",
             err=True,
         )
     return None
@@ -60,6 +62,14 @@ def tell_that_it_stays(earlier: Json) -> None:
     click.echo(
         f"The last one of this name stays, unless you withdraw it at {earlier['url']}", err=True
     )
+
+
+def details_of_check(api: Api, fields: Json) -> Json:
+    """What the sender's last check of this name says of the system, and the command does not."""
+    found = next((x for x in _named(_own(api, fields), fields) if x["check_only"]), None)
+    check = api.call("GET", f"submissions/{found['id']}/") if found else {}
+    kept = {name: check[name] for name in DESCRIBING if check.get(name) and not fields.get(name)}
+    return kept | {"declarations": check.get("declarations", {}) | fields["declarations"]}
 
 
 def in_full(api: Api, fields: Json) -> list[Json]:

@@ -72,7 +72,8 @@ def remarks(submission: Json, not_taken: list[str]) -> Iterator[str]:
     passed_over = [error for error in not_taken if not _is_fault(error)]
     yield from (shown(remark, 2000) for remark in passed_over[:PASSED_OVER_LISTED])
     if rest := passed_over[PASSED_OVER_LISTED:]:
-        yield f"Passed over likewise: {counted(len(rest), 'more file')}."
+        paths = listing(remark.removesuffix(PASSED_OVER).strip() for remark in rest)
+        yield f"Passed over likewise: {paths}."
     warned = defaultdict(list)
     for run in submission["runs"]:
         for warning in run["warnings"]:

@@ -23,15 +23,7 @@ from scoring.files.limits import MB, size_text
 BATCH_BYTES = 8 * MB
 BATCH_FILES = 25
 MOST_STRAYS_SENT = 100
-DETAILS = (
-    "name",
-    "description",
-    "paper_url",
-    "code_url",
-    "declarations",
-    "deterministic",
-    "visibility",
-)
+DETAILS = ("name", *namesakes.DESCRIBING, "visibility")
 Batch = list[LocalFile]
 
 
@@ -107,6 +99,8 @@ class Sender:
                 f"This goes on with your {what} of this name: no new entry is made.", err=True
             )
             self.update_details(renames=False)
+        else:
+            self.fields = self.fields | namesakes.details_of_check(self.api, self.fields)
         return planned or self._plan(files)
 
     def started(self, files: list[LocalFile]) -> str | None:

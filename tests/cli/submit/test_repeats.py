@@ -141,6 +141,19 @@ def test_a_check_of_a_mended_folder_points_to_the_submission_that_it_mends(site,
 
 
 @pytest.mark.slow
+def test_a_corrected_setting_keeps_the_details_of_the_check(site, submit, tmp_path):
+    token = site.add_user("unsettled")[1]
+    command = [write(tmp_path, {"swh/1.txt": GOOD}), "--name", "Moved", "--token", token, "--json"]
+    details = ["--description", "Long", "--declare", "tuned_on=English only", "--deterministic"]
+    submit(*command, "--check", "--setting", "zs-bi", *details)
+    submit(*command, "--check", "--setting", "zs-mono")
+    entry = json.loads(submit(*command, "--setting", "zs-mono").stdout)
+    assert [run["setting"] for run in entry["runs"]] == ["zero-shot-monolingual"]
+    assert (entry["description"], entry["deterministic"]) == ("Long", True)
+    assert entry["declarations"] == {"tuned_on": "English only"}
+
+
+@pytest.mark.slow
 def test_a_changed_folder_makes_no_public_twin_of_an_anonymous_entry(site, submit, tmp_path):
     command = [tmp_path, "--name", "Veiled", "--token", site.add_user("veiled")[1]]
     write(tmp_path, {SWH: GOOD})

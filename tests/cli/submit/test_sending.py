@@ -102,7 +102,8 @@ def test_an_earlier_uploads_strays_are_not_told_again(site, submit, tmp_path):
 def test_a_script_beside_an_entry_is_named_and_is_no_fault(submit, tmp_path):
     scripts = dict.fromkeys(["run.sh", *(f"step{n}.py" for n in range(9))], b"python a.py")
     done = submit(write(tmp_path, {SWH: GOOD, **scripts}), "--name", "Scripted")
-    assert "Passed over likewise: 7 more files." in done.stderr
+    assert all(name in done.stderr for name in scripts)
+    assert done.stderr.count("was passed over") == 3
     assert done.exit_code == 0
     assert "run.sh was passed over" in done.stderr
     assert "Not taken" not in done.stderr
