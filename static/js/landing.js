@@ -26,9 +26,8 @@ export async function showLanding(form, offered, chosen, keep) {
     return element("button", { type: "button", className: "small secondary", textContent, onclick });
   };
   const kindOf = ({ cell, errors }) => {
-    if (filled?.has(cell)) return "late";
-    if (!errors.length) return "sound";
-    if (cell) return "rival";
+    if (!errors.length) return filled?.has(cell) ? "late" : "sound";
+    if (cell && files.filter((each) => each.cell === cell).length > 1) return "rival";
     return errors[0].endsWith(box.dataset.passedOver) ? "aside" : "stray";
   };
   const [rivals, strays, sound, late, aside] = ["rival", "stray", "sound", "late", "aside"].map((kind) => files.filter((each) => kindOf(each) === kind));
@@ -38,10 +37,11 @@ export async function showLanding(form, offered, chosen, keep) {
 
   box.querySelector("ul").replaceChildren(
     ...rivals.map((each) => row([...described(form, each), ...badge("error", "shared: keep one file")], controls(each))),
-    ...[...strays, ...sound].map((each) => row(described(form, each), controls(each))),
+    ...strays.map((each) => row(each.errors, controls(each))),
+    ...sound.map((each) => row(described(form, each), controls(each))),
     ...leftOut.map((each) => row([code(each.path), " is left out"], [button("Put back", () => [...chosen, each])])),
     ...late.map((each) => row([...described(form, each), ...badge("", "filled already")])),
-    ...aside.map((each) => row(described(form, each))),
+    ...aside.map((each) => row(each.errors)),
   );
   summary.textContent = refusal ?? [
     tally(sound, paths.length),
@@ -88,8 +88,8 @@ function waysOut({ path, errors }, faulty) {
   return [["Leave out", [path]], ...(namesakes.length > 1 ? [[`All ${namesakes.length} of this name`, namesakes]] : [])];
 }
 
-function described(form, { path, cell, errors }) {
-  if (!cell) return [errors.join(" ") || code(path)];
+function described(form, { path, cell }) {
+  if (!cell) return [code(path)];
   const [setting, language, seed] = cell.split("/");
   const title = (field, value) => form.querySelector(`[name=${field}] [value="${value}"]`)?.textContent;
   return [code(path), " → ", [title("language", language), title("setting", setting), `seed\u00a0${seed}`].filter(Boolean).join(" · ")];

@@ -214,6 +214,8 @@ def test_the_form_shows_where_files_land_before_they_are_sent(page, url, tmp_pat
     sent = ["entry/tha/seed2.txt", "entry/vie/1/test.txt", "entry/vie/2/test.txt"]
     assert sorted(page.locator(".places bdi").all_inner_texts()) == sent
 
+    choose(page, GOOD, "tha_fs_bi.txt")
+    expect(landing).to_contain_text("names no seed, and may be meant for seed 2")
     press(page, "Enter 3 valid files")
     expect_status(page, "scored")
     choose(page, GOOD, "vie_fs_bi.txt")

@@ -1,7 +1,9 @@
 """What files that are sent later do to a submission's cells: repeat, replace or clash."""
 
+from collections.abc import Collection, Iterable
+
 from leaderboard.domain.entries import readings
-from leaderboard.models import Run, Submission
+from leaderboard.models import Run, Submission, Track
 from scoring.benchmarks.paths import names_seed
 from scoring.benchmarks.seeds import DEFAULT_SEED
 
@@ -11,10 +13,7 @@ def make_room(
 ) -> tuple[list[Run], list[str]]:
     """Clear the cells that may be refilled. Return the runs that have one, and why others don't."""
     taken = {(run.track_id, run.seed): run for run in submission.runs.all()}
-    sent = {(run.track_id, run.seed) for run in wanted}
-    left_open = [
-        run for cell, run in taken.items() if cell not in sent and run.status not in Run.BINDING
-    ]
+    left_open = still_open(taken.values(), sent={(run.track_id, run.seed) for run in wanted})
     seeded = [run for run in wanted if not any(run is each for each in seedless)]
     new, clashes = [], []
     replaced = [run.pk for run in left_open if _has_got_its_seed(run, seeded)]
@@ -27,11 +26,7 @@ def make_room(
             and any(run is each for each in seedless)
             and not (old and _repeats(run, old))
         ):
-            clashes.append(
-                f"{run.path} names no seed, and may be meant for seed "
-                f"{' or '.join(map(str, open_seeds))} of {run.track} rather than {run.seed}. "
-                "Give its seed, or send the folder that names it."
-            )
+            clashes.append(which_seed(run.path, run.track, open_seeds))
         elif old is None or old.status not in Run.BINDING:
             if old and old.status == Run.Status.VALID and _repeats(run, old):
                 _inherit_reading(run, old)
@@ -46,6 +41,18 @@ def make_room(
             )
     Run.objects.filter(pk__in=replaced).delete()
     return new, clashes
+
+
+def still_open(runs: Iterable[Run], *, sent: Collection[tuple[int, int]]) -> list[Run]:
+    """Those that could be replaced, and whose track and seed are not among the sent ones."""
+    return [x for x in runs if x.status not in Run.BINDING and (x.track_id, x.seed) not in sent]
+
+
+def which_seed(path: str, track: Track, open_seeds: list[int]) -> str:
+    return (
+        f"{path} names no seed, and may be meant for seed {' or '.join(map(str, open_seeds))} of "
+        f"{track} rather than {DEFAULT_SEED}. Give its seed, or send the folder that names it."
+    )
 
 
 def _has_got_its_seed(old: Run, seeded: list[Run]) -> bool:

@@ -10,7 +10,7 @@ from uuid import UUID
 from django.core.files.base import ContentFile
 
 from leaderboard.domain import disclosure
-from leaderboard.domain.entries import deliveries, quotas, uploads
+from leaderboard.domain.entries import deliveries, quotas, refills, uploads
 from leaderboard.domain.entries.deliveries import Delivery, Incoming, Placement
 from leaderboard.domain.entries.reports import FileReport
 from leaderboard.domain.organising import schedule
@@ -79,14 +79,25 @@ def plan(
         quotas.foresee(team, benchmark, new_runs=len(new), is_new=is_new)
 
     files = [PlannedFile(sent_as[each.incoming], errors) for each, errors in unplaced.items()]
-    files += [
-        PlannedFile(sent_as[each.incoming], placement.errors, _cell(placement))
-        for placement in placements
-        for each in (placement.candidate, *placement.rivals)
-    ]
+    runs = list(submission.runs.all()) if submission else []
+    left_open = refills.still_open(runs, sent={(each.track.pk, each.seed) for each in placements})
+    for placement in placements:
+        errors = placement.errors or _seed_questions(placement, left_open, runs)
+        for each in (placement.candidate, *placement.rivals):
+            files.append(PlannedFile(sent_as[each.incoming], errors, _cell(placement)))
     if submission is None:
         return Plan(None, files, [])
     return Plan(submission.pk, files, _arrived(submission, delivery, paths))
+
+
+def _seed_questions(placement: Placement, left_open: list[Run], runs: list[Run]) -> list[str]:
+    """A file under the path of the one in its cell is likely a repeat, which is passed over."""
+    path, cell = placement.candidate.path, (placement.track.pk, placement.seed)
+    is_repeat = any((run.track_id, run.seed) == cell and run.path == path for run in runs)
+    seeds = sorted(run.seed for run in left_open if run.track_id == placement.track.pk)
+    if placement.is_seed_stated or not seeds or is_repeat:
+        return []
+    return [refills.which_seed(path, placement.track, seeds)]
 
 
 def _arrived(submission: Submission, delivery: Delivery, paths: Sequence[str]) -> list[FileReport]:
