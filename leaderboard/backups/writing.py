@@ -28,7 +28,7 @@ class Written:
     path: Path
     files: int
     lost: list[str]  # Rows name them, but the storage no longer has them
-    displaced: bool  # It replaced the backup of the site that this one was restored from
+    displaced: Path | None  # Where an earlier one went that was written before a restore
 
 
 def back_up(target: Path) -> Written:
@@ -50,9 +50,18 @@ def back_up(target: Path) -> Written:
         while any(FILES + name in earlier for name in lost):
             target = target.with_stem(f"{target.stem}-incomplete")
             earlier, is_anothers = _replaceable(target)
+        displaced = _set_aside(target) if is_anothers else None
         draft.replace(target)
     disk.flush(target.parent)
-    return Written(target, files, lost, is_anothers)
+    return Written(target, files, lost, displaced)
+
+
+def _set_aside(path: Path) -> Path:
+    """After a return to an older backup, it may be the last copy of what came later."""
+    aside = path
+    while aside.exists():
+        aside = aside.with_stem(f"{aside.stem}-before-restore")
+    return path.rename(aside)
 
 
 def _replaceable(path: Path) -> tuple[set[str], bool]:

@@ -25,15 +25,16 @@ def command(file: Path) -> None:
     except OSError as error:
         raise click.ClickException(f"{file} could not be written: {error.strerror}.") from None
     is_beside = written.path != file
-    deed = "Replaced" if existed and not is_beside else "Wrote"
+    deed = "Replaced" if existed and not (is_beside or written.displaced) else "Wrote"
     click.echo(
         f"{deed} {written.path} ({size_text(written.path.stat().st_size)}): the database and "
         f"{counted(written.files, 'stored file')}. Keep it private."
     )
     if written.displaced:
         click.echo(
-            "Warning: the earlier file came from before a restore. If the site that wrote it still "
-            "runs, as beside a drill, move this file away: that site will not replace it.",
+            f"Warning: the earlier file came from before a restore, so it is kept as "
+            f"{written.displaced}. If the site that wrote it still runs, as beside a drill, give "
+            "it its name back: that site will not replace this one.",
             err=True,
         )
     if written.lost:

@@ -178,10 +178,12 @@ def test_the_backup_of_another_site_is_kept(ranking, tmp_path):
 @committed
 def test_only_the_site_that_was_moved_to_replaces_the_others_backup(ranking, tmp_path, monkeypatch):
     nightly = writing.back_up(tmp_path / "nightly.zip").path
-    restored_at = timezone.now()
+    restored_at, earlier = timezone.now(), nightly.read_bytes()
+    aside = tmp_path / "nightly-before-restore.zip"
     with monkeypatch.context() as moved:
         moved.setattr(orphans, "database_born", lambda: restored_at)
-        assert [writing.back_up(nightly).displaced for _ in range(2)] == [True, False]
+        assert [writing.back_up(nightly).displaced for _ in range(2)] == [aside, None]
+    assert aside.read_bytes() == earlier
     with pytest.raises(Refusal, match="another copy of this site"):
         writing.back_up(nightly)
 
