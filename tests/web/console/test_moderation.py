@@ -47,6 +47,7 @@ def test_a_sanction_takes_a_reason_and_can_be_undone(console, entry, kind, actio
     entry.refresh_from_db()
     assert ranked(entry.benchmark) == {}
     assert reports.report(entry, insider=True).sanction_reason == "Trained on the test set"
+    assert "Trained on the test set" in console.get(entry.get_absolute_url()).text
     assert logged(action) == [("organiser", "Entry, by participant: Trained on the test set")]
 
     moderate(console, entry, "restore")
