@@ -36,11 +36,8 @@ _BY_PRODUCT = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # As often a run's own scores as its predictions.
-_REPORT = re.compile(
-    r"(^|/)((train(ing)?|val|dev|test|predict)_)?(results?|report|history|eval(uation)?|logs?)"
-    r"\.(json|txt)$",
-    re.IGNORECASE,
-)
+_REPORT = r"(^|/)((train(ing)?|val|dev|test|predict)_)?(results?|report|history|eval|logs?)"
+_JSON_REPORT = re.compile(rf"{_REPORT}\.json$", re.IGNORECASE)
 _PICKLE = re.compile(r"\.(pkl|pickle|pth?|joblib)$", re.IGNORECASE)  # It is never loaded
 # A copy of the labels or the inputs. The labels would score perfectly.
 _TEST_DATA = re.compile(
@@ -55,6 +52,8 @@ _LABELS = re.compile(
     r"(^|/)((test|dev|val|eval)[-_])?(labels?|label_ids|targets?|references|refs)(\.[a-z]+)+$",
     re.IGNORECASE,
 )
+# Of these two, neither is the likelier.
+_TEXT_REPORT_OR_LABELS = re.compile(rf"{_REPORT}\.txt$|{_LABELS.pattern}", re.IGNORECASE)
 
 
 def is_junk(member: str) -> bool:
@@ -82,7 +81,7 @@ def likely_predictions(paths: list[str]) -> list[str]:
 
 def likeliest(paths: list[str]) -> list[str]:
     """Of the files where one is expected, those that yield to no other."""
-    return _without(paths, _BY_PRODUCT, _PICKLE, _REPORT, _LABELS)
+    return _without(paths, _BY_PRODUCT, _PICKLE, _JSON_REPORT, _TEXT_REPORT_OR_LABELS)
 
 
 def _without(paths: list[str], *patterns: re.Pattern[str]) -> list[str]:

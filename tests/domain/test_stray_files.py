@@ -68,6 +68,13 @@ def test_what_may_be_the_labels_yields_to_the_seeds_beside_it(runs, name):
     assert scores(runs({"42/pred.npy": npy(SAID), name: npy(TRUE)})) == {42: F1}
 
 
+def test_a_trainers_predictions_win_over_its_report_and_never_lose_to_the_labels(runs):
+    said, true = ("\n".join(map(str, each)).encode() for each in (SAID, TRUE))
+    files = {"predict_results.txt": said, "predict_results.json": b'{"f1": 0.7}'}
+    assert scores(runs(files)) == {1: F1}
+    assert [run.rivals for run in runs(files | {"labels.txt": true})] == [2]
+
+
 def test_predicted_labels_are_scored_alone_or_under_their_seeds(runs):
     assert scores(runs({"labels.npy": npy(SAID)})) == {1: F1}
     assert scores(runs({"1/labels.npy": npy(SAID), "2/labels.npy": npy(TRUE)})) == {1: F1, 2: 1}
