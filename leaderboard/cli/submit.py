@@ -236,5 +236,6 @@ def _print(api: Api, submission: results.Json, not_taken: list[str], *, as_json:
         click.echo(results.table(submission, metrics))
         click.echo(f"\nTeam {shown(submission['team'])}, {submission['visibility']}.")
         click.echo(f"{results.summary(submission, not_taken)}: {submission['url']}")
-    for remark in (*results.remarks(submission, not_taken), *advice.how_to_choose(not_taken)):
+    hints = advice.how_to_choose(not_taken) + advice.how_to_leave_out(submission, not_taken)
+    for remark in (*results.remarks(submission, not_taken), *hints):
         click.echo(remark, err=True)

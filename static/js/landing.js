@@ -26,8 +26,8 @@ export async function showLanding(form, offered, chosen, keep) {
     return element("button", { type: "button", className: "small secondary", textContent, onclick });
   };
   const kindOf = ({ cell, errors }) => {
-    if (!errors.length) return filled?.has(cell) ? "late" : "sound";
-    if (cell && files.filter((each) => each.cell === cell).length > 1) return "rival";
+    const isShared = cell && files.filter((each) => each.cell === cell).length > 1;
+    if (isShared || !errors.length) return filled?.has(cell) ? "late" : isShared ? "rival" : "sound";
     return errors[0].endsWith(box.dataset.passedOver) ? "aside" : "stray";
   };
   const [rivals, strays, sound, late, aside] = ["rival", "stray", "sound", "late", "aside"].map((kind) => files.filter((each) => kindOf(each) === kind));

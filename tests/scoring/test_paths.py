@@ -30,6 +30,7 @@ ZM, ZB, FM, FB = (setting.slug for setting in XMIND.settings)
         ("zs_mono/swh/trained-on-eng.txt", (ZM, "swh", 1)),
         ("zs_mono/eng-swh.txt", (ZM, "swh", 1)),
         ("zs_mono/en-ro/seed2.txt", (ZM, "ron", 2)),
+        ("preds_en-sw_zs_mono_s2.txt", (ZM, "swh", 2)),
         ("zs_mono/eng-sw/seed1.txt", (ZM, "swh", 1)),
         ("zs_bi/en2fi/3.txt", (ZB, "fin", 3)),
         ("eng_to_id_zs_mono_42.txt", (ZM, "ind", 42)),

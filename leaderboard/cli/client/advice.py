@@ -5,10 +5,12 @@ import shlex
 
 from leaderboard.cli.client.results import UNSCORED, Json, noun
 from scoring.benchmarks import track_name
+from scoring.benchmarks.paths import count_of_rivals
 from scoring.errors import listing
 
 PLACING = ("language", "setting", "seed")
 _CORRECTION = "has no free cell"
+_TAG = re.compile(r"is not clear\. If “\w+” stands for ([^,]+)")
 _CHOICES = {
     "--language or --setting": re.compile(r"fits no track: .*[Cc]hoose (one|both)"),
     "--seed": re.compile(r"names no seed, .*Give its seed"),
@@ -18,7 +20,15 @@ _CHOICES = {
 def how_to_choose(errors: list[str]) -> list[str]:
     """The site words its errors for its form too, so they name no option."""
     asked = [option for option, words in _CHOICES.items() if any(map(words.search, errors))]
+    if len({tag[1] for error in errors if (tag := _TAG.search(error))}) > 1:
+        return []  # They seem to be for several languages, and --language would pool them
     return [f"To choose for all such files at once, give {option}." for option in asked]
+
+
+def how_to_leave_out(submission: Json, not_taken: list[str]) -> list[str]:
+    errors = [*not_taken, *(error for run in submission["runs"] for error in run["errors"])]
+    has_rivals = any(map(count_of_rivals, errors))
+    return ["To leave a file out, give its name or a pattern with --exclude."] * has_rivals
 
 
 def how_to_mend(submission: Json, not_taken: list[str], fields: Json, cells: set[str]) -> str:

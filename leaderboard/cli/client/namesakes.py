@@ -6,10 +6,11 @@ from leaderboard.cli.client.api import Api
 from leaderboard.cli.client.results import UNSCORED, Json, noun
 from scoring.errors import Refusal, shown
 
+Crcs = dict[str, set[int]]  # By cell: that of its file, or of each file that wants it
 DESCRIBING = ("description", "paper_url", "code_url", "declarations", "deterministic")
 
 
-def repeated(api: Api, fields: Json, crcs: dict[str, int | None]) -> str | None:
+def repeated(api: Api, fields: Json, crcs: Crcs) -> str | None:
     """The id of one that these files, by cell, repeat or complete. Otherwise tell of the others."""
     own = _own(api, fields)
     found = _named(own, fields)
@@ -85,6 +86,15 @@ def reads_alike(run: Json, fields: Json) -> bool:
     return (run["as"], run["threshold"]) == (fields.get("as", ""), fields.get("threshold"))
 
 
+def is_sent_again(run: Json, crcs: Crcs) -> bool:
+    return run["crc32"] in crcs.get(run["cell"], ())
+
+
+def holds_any(runs: list[Json], crcs: Crcs) -> bool:
+    """In whichever cell."""
+    return any(run["crc32"] in each for run in runs for each in crcs.values())
+
+
 def is_open(run: Json) -> bool:
     return run["status"] in UNSCORED and not run["outdated"]
 
@@ -99,7 +109,7 @@ def _named(own: list[Json], fields: Json) -> list[Json]:
     return [each for each in own if each["name"].casefold() == name and not each["withdrawn"]]
 
 
-def _unseen_twin(api: Api, own: list[Json], name: str, crcs: dict[str, int | None]) -> Json | None:
+def _unseen_twin(api: Api, own: list[Json], name: str, crcs: Crcs) -> Json | None:
     """One that is not public and has much this name, or is anonymous and has one of the files."""
     unseen = [each for each in own if each["visibility"] != "public"]
     for each in unseen:
@@ -108,7 +118,7 @@ def _unseen_twin(api: Api, own: list[Json], name: str, crcs: dict[str, int | Non
     for each in unseen:
         if each["visibility"] == "anonymous":
             runs = api.call("GET", f"submissions/{each['id']}/")["runs"]
-            if {run["crc32"] for run in runs} & set(crcs.values()) - {None}:
+            if holds_any(runs, crcs):
                 return each
     return None
 
@@ -117,7 +127,7 @@ def _letters(name: str) -> str:
     return "".join(filter(str.isalnum, name.casefold())) or name
 
 
-def _goes_on(submission: Json, fields: Json, crcs: dict[str, int | None]) -> bool:
+def _goes_on(submission: Json, fields: Json, crcs: Crcs) -> bool:
     """Whether these mend all its files, or it holds some of them and has room for the rest."""
     runs = [run for run in submission["runs"] if run["cell"] in crcs]
     if runs and runs == submission["runs"] and all(map(is_open, runs)):
@@ -128,15 +138,13 @@ def _goes_on(submission: Json, fields: Json, crcs: dict[str, int | None]) -> boo
         read_alike = alike + [run for run in runs if alike and reads_alike(run, {})]
     else:  # Without their threshold, probabilities could only ask again
         read_alike = runs if alike or not any(run["as"] for run in runs) else []
-    same = [run for run in read_alike if run["crc32"] == crcs[run["cell"]]]
+    same = [run for run in read_alike if is_sent_again(run, crcs)]
     return bool(same) and all(is_open(run) for run in runs if run not in same)
 
 
-def _stop_if_grown_without_reading(
-    submission: Json, fields: Json, crcs: dict[str, int | None]
-) -> None:
+def _stop_if_grown_without_reading(submission: Json, fields: Json, crcs: Crcs) -> None:
     """The new files may be the rest of it, or all may be meant for another reading."""
-    same = [run for run in submission["runs"] if crcs.get(run["cell"]) == run["crc32"]]
+    same = [run for run in submission["runs"] if is_sent_again(run, crcs)]
     has_new = crcs.keys() - {run["cell"] for run in submission["runs"]}
     if same and has_new and all(run["as"] for run in same) and not given_reading(fields):
         raise Refusal(

@@ -3,6 +3,7 @@
 from enum import Enum
 
 from leaderboard.cli.client.files import LocalFile
+from leaderboard.cli.client.namesakes import is_sent_again
 from leaderboard.cli.client.results import Json
 from leaderboard.cli.client.sending import Sender
 
@@ -57,7 +58,7 @@ class Reading:
             run["cell"]
             for run in self._own_runs(self.api.call("GET", self.route))
             if self._asks(run) or (corrects and self._has_another(run))
-            if run["crc32"] == self.crcs[run["cell"]]
+            if is_sent_again(run, self.crcs)
         ]
         if cells:
             self.api.call("POST", f"{self.route}answer/", json=self.values | {"cells": cells})

@@ -1,6 +1,5 @@
 """Waits for a submission, and words its results."""
 
-import re
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -12,7 +11,7 @@ import click
 from leaderboard.cli.client.api import Api
 from leaderboard.cli.progress import progress_bar
 from scoring.benchmarks import track_name
-from scoring.benchmarks.paths import ABOUT_RIVALS
+from scoring.benchmarks.paths import count_of_rivals
 from scoring.errors import counted, listing, shown
 from scoring.files.clutter import PASSED_OVER
 
@@ -118,9 +117,8 @@ def _run_columns(run: Json) -> list[str]:
 
 
 def _file(run: Json) -> str:
-    for error in run["errors"]:
-        if rivals := re.match(rf"(\d+) {ABOUT_RIVALS}", error):
-            return f"{rivals[1]} files, named below"
+    if rivals := sum(map(count_of_rivals, run["errors"])):
+        return f"{rivals} files, named below"
     found = [f"read as {run['found_as']}"] if run["found_as"] else []
     return "  ".join([run["path"], *reading_options(run), *([] if run["as"] else found)])
 

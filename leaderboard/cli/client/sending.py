@@ -109,13 +109,17 @@ class Sender:
             return cast(str | None, self._plan(files)[1]["submission"])
         return None
 
-    def crcs_by_cell(self, files: list[LocalFile]) -> dict[str, int | None]:
+    def crcs_by_cell(self, files: list[LocalFile]) -> namesakes.Crcs:
         """Until there is a submission, planned as a new check: it meets no quota or deadline."""
         fields = {name: value for name, value in self.fields.items() if name != "request_key"}
         planner = self if self.submission else Sender(self.api, fields | {"check_only": True})
         files, plan = planner._plan(files)
         crcs = {p: crc for x in files for p, crc in zip(x.run_paths, x.crc32s, strict=True)}
-        return {each["cell"]: crcs.get(each["path"]) for each in plan["files"] if each["cell"]}
+        found: namesakes.Crcs = {each["cell"]: set() for each in plan["files"] if each["cell"]}
+        for each in plan["files"]:
+            if each["cell"] and each["path"] in crcs:
+                found[each["cell"]].add(crcs[each["path"]])
+        return found
 
     def _plan(self, files: list[LocalFile]) -> tuple[list[LocalFile], Any]:
         if len({file.path for file in files}) < len(files):

@@ -2,7 +2,13 @@
 
 from leaderboard.cli.client import namesakes
 from leaderboard.cli.client.files import LocalFile
-from leaderboard.cli.client.namesakes import given_reading, is_open, reads_alike
+from leaderboard.cli.client.namesakes import (
+    Crcs,
+    given_reading,
+    is_open,
+    is_sent_again,
+    reads_alike,
+)
 from leaderboard.cli.client.results import UNSCORED, Json, reading_options
 from leaderboard.cli.client.sending import Sender
 from scoring.errors import Refusal, shown
@@ -18,10 +24,10 @@ def continued(sender: Sender, files: list[LocalFile]) -> str | None:
     entries = [each for each in earlier if not (each["check_only"] or fields["check_only"])]
     if answered := next((each for each in entries if _answers(each, fields, crcs)), None):
         return str(answered["id"])
-    scored = {x["crc32"] for each in entries for x in each["runs"] if x["status"] not in UNSCORED}
+    scored = [x for each in entries for x in each["runs"] if x["status"] not in UNSCORED]
     checks = [each for each in earlier if each["check_only"]]
     fitting = [check for check in checks if _has_no_other_files(check, crcs)]
-    if not fitting or scored & {*crcs.values()}:  # Entering a check would score that file again
+    if not fitting or namesakes.holds_any(scored, crcs):  # Entering it would score a file again
         return None
     check = max(fitting, key=lambda each: len(each["runs"]))
     if _drops_an_option(check, sender, files):
@@ -42,15 +48,15 @@ def _is_ours(earlier: Json, fields: Json) -> bool:
     return "team" not in fields or bool(fields["team"].casefold() == earlier["team"].casefold())
 
 
-def _answers(entry: Json, fields: Json, crcs: dict[str, int | None]) -> bool:
+def _answers(entry: Json, fields: Json, crcs: Crcs) -> bool:
     """Whether one of these files asks for the option, and none would change a scored cell."""
     runs = [run for run in entry["runs"] if run["cell"] in crcs]
-    same = [run for run in runs if run["crc32"] == crcs[run["cell"]]]
+    same = [run for run in runs if is_sent_again(run, crcs)]
     asks = any(run["question"] in fields for run in same)
     return asks and all(is_open(run) for run in runs if run not in same)
 
 
-def _has_no_other_files(check: Json, crcs: dict[str, int | None]) -> bool:
+def _has_no_other_files(check: Json, crcs: Crcs) -> bool:
     """The command may mend, change and add to them, but cannot take one out."""
     has_one = any(run["cell"] in crcs for run in check["runs"])
     return has_one and all(x["cell"] in crcs or x["status"] in UNSCORED for x in check["runs"])

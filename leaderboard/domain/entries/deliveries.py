@@ -15,7 +15,6 @@ from django.utils import timezone
 from leaderboard.models import Benchmark, Track
 from scoring.benchmarks.definition import Definition
 from scoring.benchmarks.paths import (
-    ABOUT_RIVALS,
     ABOUT_THE_PATH,
     Cell,
     foreign_doubts,
@@ -25,6 +24,7 @@ from scoring.benchmarks.paths import (
     languages_named,
     names_seed,
     place,
+    rivalry,
     seed_doubts,
     setting_doubts,
     setting_named,
@@ -182,7 +182,7 @@ def _placement(
         warnings += setting_doubts(definition, first.path, cell)
     if delivery.seed is None:
         warnings += seed_doubts(definition, first.path, cell.seed)
-    errors = _rivalry(cell, [first, *rivals]) or first.errors
+    errors = [rivalry(cell, [each.path for each in (first, *rivals)])] if rivals else first.errors
     is_stated = delivery.seed is not None or names_seed(definition, first.path)
     return Placement(first, rivals, track, cell.seed, is_stated, errors, warnings)
 
@@ -234,17 +234,6 @@ def _require_test_set(track: Track, candidate: Candidate) -> None:
             f"{candidate.path} cannot be scored yet: the organisers have loaded no test set "
             f"for {track}."
         )
-
-
-def _rivalry(cell: Cell, candidates: list[Candidate]) -> list[str]:
-    if len(candidates) == 1:
-        return []
-    shown = ", ".join(candidate.path for candidate in candidates[:20])
-    return [
-        f"{len(candidates)} {ABOUT_RIVALS} {cell}: {shown}. "
-        "Keep one. If they are runs of one system, give each its own seed, as in seed2.txt. "
-        "If they are parts of one run, join them. Another system needs a submission of its own."
-    ]
 
 
 def needed_fields(definition: Definition, delivery: Delivery, paths: Sequence[str]) -> set[str]:

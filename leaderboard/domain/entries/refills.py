@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from leaderboard.domain.entries import readings
 from leaderboard.models import Run, Submission, Track
-from scoring.benchmarks.paths import names_seed
+from scoring.benchmarks.paths import count_of_rivals, names_seed
 from scoring.benchmarks.seeds import DEFAULT_SEED
 
 
@@ -33,6 +33,8 @@ def make_room(
             run.expected_as = readings.expected(old, taken.values())
             new.append(run)
             replaced += [old.pk] if old else []
+        elif any(map(count_of_rivals, run.errors)):
+            clashes.append(f"{run.errors[0]} That cell keeps {old.path}, which is {old.status}.")
         elif not _repeats(run, old):
             clashes.append(
                 f"{run.path} has no free cell: {run} is {old.status} already, from {old.path}, and "

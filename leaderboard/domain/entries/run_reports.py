@@ -8,6 +8,7 @@ from leaderboard.domain.entries import doubts, statuses
 from leaderboard.domain.gold import notices
 from leaderboard.models import Run, Score, Submission
 from scoring.benchmarks import cell_key, track_name
+from scoring.benchmarks.paths import count_of_rivals
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +42,11 @@ class RunReport:
     def reading(self) -> str:
         """What its values are taken for: ranks, scores or an order."""
         return self.read_as or self.found_as
+
+    @property
+    def rivals(self) -> int:
+        """How many files want its cell, if several do."""
+        return sum(map(count_of_rivals, self.errors))
 
     @property
     def cell(self) -> str:

@@ -1,5 +1,6 @@
 """Reads a prediction file's track and seed from its path."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -10,7 +11,6 @@ from scoring.benchmarks.paths.parts import Part, possible_settings, split, words
 from scoring.benchmarks.seeds import DEFAULT_SEED
 from scoring.errors import listing
 
-ABOUT_RIVALS = "files are for"  # What follows their count, where several want one cell
 ABOUT_THE_PATH = "The path"  # How a warning starts that holds however the file is read
 
 
@@ -45,6 +45,20 @@ def place(
     setting = tracks.choose_setting(definition, path, parts, given=setting, language=language)
     seed = seeding.choose_seed(parts, given=seed)
     return Cell(setting, language, DEFAULT_SEED if seed is None else seed)
+
+
+def rivalry(cell: Cell, paths: list[str]) -> str:
+    return (
+        f"{len(paths)} files are for {cell}: {', '.join(paths[:20])}. "
+        "Keep one. If they are runs of one system, give each its own seed, as in seed2.txt. "
+        "If they are parts of one run, join them. Another system needs a submission of its own."
+    )
+
+
+def count_of_rivals(error: str) -> int:
+    """How many files a `rivalry` is about; 0 for any other error."""
+    found = re.match(r"([0-9]+) files are for ", error)
+    return int(found[1]) if found else 0
 
 
 def names_seed(definition: Definition, path: str) -> bool:

@@ -50,8 +50,9 @@ class Part:
 
     @property
     def _target_of_pair(self) -> Language | None:
-        """As in `en-sw` or `eng_to_sw`."""
-        first, _, rest = self._remainder.partition("-")
+        """As in `en-sw` or `preds_eng_to_sw`."""
+        own = [word for word in self._remainder.split("-") if not _NO_MODEL.fullmatch(word)]
+        first, _, rest = "-".join(own).partition("-")
         source = self.definition.find_language(first)
         is_pair = source is not None and source.reference
         return self.definition.find_language(rest.removeprefix("to-")) if is_pair else None

@@ -141,6 +141,18 @@ def test_a_check_of_a_mended_folder_points_to_the_submission_that_it_mends(site,
 
 
 @pytest.mark.slow
+def test_a_stray_beside_a_scored_file_starts_no_second_entry(site, submit, tmp_path):
+    command = [tmp_path, "--name", "Untidy", "--token", site.add_user("untidy")[1], "--json"]
+    names = {"a_old.txt": OTHER, "pred.txt": GOOD, "z_old.txt": OTHER}
+    write(tmp_path, {f"swh_zs_mono_1/{name}": data for name, data in names.items()})
+    first = json.loads(submit(*command, "--exclude", "*_old*").stdout)
+    again = submit(*command)
+    assert json.loads(again.stdout)["id"] == first["id"]
+    assert "pred.txt, which is scored" in again.stderr
+    assert "with --exclude" in again.stderr
+
+
+@pytest.mark.slow
 def test_a_corrected_setting_keeps_the_details_of_the_check(site, submit, tmp_path):
     token = site.add_user("unsettled")[1]
     command = [write(tmp_path, {"swh/1.txt": GOOD}), "--name", "Moved", "--token", token, "--json"]

@@ -72,6 +72,13 @@ def test_options_fill_in_what_a_path_leaves_out(submit, tmp_path):
     assert row[:4] == [ZERO_SHOT, "tam", "1", "scored"]
 
 
+def test_files_of_several_languages_are_not_advised_one(submit, tmp_path):
+    one = write(tmp_path, {"preds_sw_zs_mono_1.txt": GOOD})
+    assert "give --language" in submit(one, "--name", "Tagged").stderr
+    two = write(tmp_path, {"preds_vi_zs_mono_2.txt": GOOD})
+    assert "give --language" not in submit(two, "--name", "Tagged").stderr
+
+
 def test_a_check_blames_neither_of_two_rivals(submit, tmp_path):
     done = submit(write(tmp_path, {SWH: GOOD, "swh_zs_mono.txt": OTHER}), "--name", "2", "--check")
     assert done.stdout.splitlines()[1].endswith("rejected  2 files, named below")
