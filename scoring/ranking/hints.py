@@ -42,7 +42,8 @@ def hints(labels: Labels, predictions: Predictions, chosen: Array, aucs: Floats)
         is_likelier = reading == "scores" or _is_below_chance(aucs)
         causes = [_INVERTED[reading], cause] if is_likelier else [cause, _INVERTED[reading]]
         return (
-            f"The result is not clearly above chance. The values were read as {used}. "
+            "The result is not clearly above chance. If the system is that weak, nothing is wrong. "
+            f"The values were read as {used}. "
             f"{' '.join(causes)} {_NEW_SUBMISSION}",
         )
     is_permutation = predictions.arrays.keys() == {"place"}

@@ -6,7 +6,10 @@ from datetime import datetime
 from statistics import median_low
 from uuid import UUID
 
-from leaderboard.models import Benchmark, Table, TestSet
+from django.db.models import QuerySet
+
+from leaderboard.domain import disclosure
+from leaderboard.models import Benchmark, Score, Table, TestSet, Track
 from scoring.benchmarks.definition import ALL_LANGUAGES, Definition
 from scoring.metrics import Metric
 
@@ -99,9 +102,19 @@ def basis(benchmark: Benchmark, setting: str = "", languages: Iterable[str] = ()
 
 
 def languages_without_gold(table: Table) -> int:
+    return _tracks_of(table).filter(test_set=None).count()
+
+
+def has_lost_runs(table: Table) -> bool:
+    """Whether a listed entry has runs for it that do not fit the live test set."""
+    unfit = Score.objects.misfits().filter(disclosure.ON_LIVE_TEST_SET)
+    listed = disclosure.listed("run__submission__")
+    return unfit.filter(listed, run__track__in=_tracks_of(table)).exists()
+
+
+def _tracks_of(table: Table) -> QuerySet[Track]:
     languages = table.benchmark.definition.tables[table.setting, table.language]
-    tracks = table.benchmark.tracks.filter(setting=table.setting, language__in=languages)
-    return tracks.filter(test_set=None).count()
+    return table.benchmark.tracks.filter(setting=table.setting, language__in=languages)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -35,7 +35,8 @@ class Figure:
 def language_profile(definition: Definition, estimates: Estimates) -> Figure | None:
     if len(definition.tracks) == 1:
         return None
-    columns = {setting.title: (setting.slug,) for setting in definition.settings}
+    is_lone = len(definition.settings) == 1
+    columns = {"" if is_lone else each.title: (each.slug,) for each in definition.settings}
     return _figure(definition, estimates, columns, ())
 
 

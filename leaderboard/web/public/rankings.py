@@ -58,6 +58,7 @@ def table(request: HttpRequest, slug: str, setting: str, language: str) -> HttpR
         "page": page,
         "total": selection.total,
         "without_gold": 0 if selection.total else rankings.languages_without_gold(found),
+        "has_lost_runs": not selection.total and rankings.has_lost_runs(found),
         "table": ranking_table(ranking, variants=variants),
         "has_variants": any(metric.variant for metric in definition.metrics),
         "contenders": rankings.contenders(ranking.rows) if from_the_top else [],

@@ -114,6 +114,12 @@ def test_a_change_that_would_orphan_results_is_refused(console, own, old, new, p
     assert logged("update definition") == []
 
 
+def test_no_page_names_a_lone_setting(console, own):
+    entry = own.submissions.get()
+    for page in (entry.get_absolute_url(), f"/my/submissions/{entry.pk}/"):
+        assert ">Default<" not in console.get(page).text
+
+
 def test_other_changes_reach_the_tables(console, own, participant):
     submit(participant, own, {"heb.csv": SIMILARITY.predictions(1)}, check_only=True)
     krc = ranked(own, "default", "fin")["System"]

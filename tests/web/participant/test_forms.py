@@ -125,6 +125,8 @@ def test_the_results_say_so_where_a_new_test_set_drops_some_runs(client, ranking
     gold = builders.GeneratedTestSet("ranking", 30, seed=1).gold()
     builders.load_gold("xmind", gold, languages=["fin"])
     assert "do not fit today's" in client.get(page).text
+    tables = (f"/benchmarks/xmind/{ZERO_SHOT}/{code}/" for code in ("fin", "tur"))
+    assert ["The test set has changed" in client.get(x).text for x in tables] == [True, False]
 
 
 def test_an_entry_that_a_new_test_set_drops_is_called_so_everywhere(client, ranking, participant):
