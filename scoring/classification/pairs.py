@@ -1,4 +1,4 @@
-"""Two probabilities an item: in two columns, or as a list in one."""
+"""Two probabilities or logits an item: in two columns, or as a list in one."""
 
 from __future__ import annotations
 
@@ -26,7 +26,11 @@ def is_pair(cell: Cell) -> bool:
 
 
 def read(
-    gold: Gold, table: Table, found: Sequence[int], order: Reader | None = None
+    gold: Gold,
+    table: Table,
+    found: Sequence[int],
+    threshold: float | None,
+    order: Reader | None = None,
 ) -> tuple[Floats, Rows]:
     """The second is the positive class's, unless `order` gives its place in each row."""
 
@@ -43,15 +47,32 @@ def read(
     values, rows = read_items(table, gold.labels, [*readers, order] if order else readers)
     both = values[:2]
     if np.min(both) < 0 or np.max(both) > 1:
-        raise Refusal(
-            f"{table.origin.name} has two values a row that are not probabilities, since some lie "
-            "outside 0 to 1. If they are logits, apply softmax and declare a threshold, or write "
-            "the labels."
-        )
+        both = _softmax(values[0], values[1], rows, threshold)
     return np.where(values[2] == 0, *both) if order else both[1], rows
 
 
-def read_beside_classes(gold: Gold, table: Table, classes: Classes) -> tuple[Floats, Rows] | None:
+def _softmax(first: Floats, second: Floats, rows: Rows, threshold: float | None) -> list[Floats]:
+    """Of logits or log-probabilities. A model's have fractions, and some are negative."""
+    found = f"{rows.origin.name} has two values a row that are not probabilities"
+    if min(first.min(), second.min()) >= 0 or all((x % 1 == 0).all() for x in (first, second)):
+        raise Refusal(f"{found}, since some lie outside 0 to 1. Write those, or the labels.")
+    if threshold is None or not 0 < threshold < 1:
+        raise Refusal(
+            f"{found}. If they are logits, declare the threshold for their softmax, between 0 and "
+            "1: with 0.5 the larger one wins.",
+            question="threshold",
+        )
+    rows.warnings.append(
+        "The two values of each row were read as logits, and the threshold was applied to their "
+        "softmax."
+    )
+    lean = np.tanh(second / 2 - first / 2)  # Unlike exp, it cannot overflow
+    return [(1 - lean) / 2, (1 + lean) / 2]
+
+
+def read_beside_classes(
+    gold: Gold, table: Table, classes: Classes, threshold: float | None
+) -> tuple[Floats, Rows] | None:
     """If a list of labels says whose each of the two is, as a zero-shot pipeline's does."""
     named = table.matching(LABEL | {"classes"})
     listed = [i for i in named if columns.mostly(_are_two_names, table.sampled(i))]
@@ -63,7 +84,7 @@ def read_beside_classes(gold: Gold, table: Table, classes: Classes) -> tuple[Flo
         lambda cells: parse_numbers([_place_of_positive(cell, classes) for cell in cells]),
         lambda cell: f"“{shown(cell)}” are not the two classes. Use {classes.spellings}.",
     )
-    return read(gold, table, scored[:1], order)
+    return read(gold, table, scored[:1], threshold, order)
 
 
 def _are_two_names(cell: Cell) -> bool:

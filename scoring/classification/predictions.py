@@ -45,7 +45,7 @@ def read_file(gold: Gold, source: Source, options: Options) -> Predictions:
 
 def read_table(gold: Gold, table: Table, options: Options) -> Predictions:
     classes = Classes(gold.task)
-    if beside_labels := pairs.read_beside_classes(gold, table, classes):
+    if beside_labels := pairs.read_beside_classes(gold, table, classes, options.threshold):
         return decide(*beside_labels, classes, options.threshold)
     found = _find_columns(gold, table, classes, options)
     score = _labels_own_score(table) if set(found) <= set(table.matching(LABEL)) else None
@@ -53,7 +53,7 @@ def read_table(gold: Gold, table: Table, options: Options) -> Predictions:
     if score is not None and (has_threshold or _names_one_class(table, found[0], score)):
         values, rows = _read_pipeline(gold, table, classes, found[0], score, options)
     elif len(found) == 2 or columns.mostly(pairs.is_pair, table.sampled(found[0])):
-        values, rows = pairs.read(gold, table, found)
+        values, rows = pairs.read(gold, table, found, options.threshold)
     else:
         values, rows = _read_column(gold, table, classes, found[0], options)
     labels = [i for i in _named_as_in_gold(table, classes) if i not in found]

@@ -156,7 +156,7 @@ LABELS = {
     "per cent signs": (table(["76.5%"] * 30), "line 2.*probability as a number from 0 to 1"),
     "batches": (lines("tensor({})", [SAID[:10], SAID[10:20], SAID[20:]]), "one value a line"),
     "a total": (table(SAID) + "Total,12\n", "line 32 .id Total"),
-    "logits": (json.dumps([[-2.5, 1.5]] * 30), "softmax"),
+    "percentages": (json.dumps([[30.5, 69.5]] * 30), "outside 0 to 1"),
 }
 SCORED = {
     "infinity": (npy(np.array(changed(CHANCES, 6, np.inf))), "row 7.*inf.*padding"),

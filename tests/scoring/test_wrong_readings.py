@@ -1,5 +1,6 @@
 """A reading that the values contradict is told by the check, before it costs quota."""
 
+import json
 import math
 
 import numpy as np
@@ -21,6 +22,7 @@ from tests.scoring.examples import (
     TRUE_SCORES,
     lines,
     mind,
+    npy,
 )
 from tests.scoring.spellings import FALLING, json_lines, records
 
@@ -60,6 +62,31 @@ def test_a_threshold_in_per_cent_is_asked_again(scored, sentences):
 def test_a_threshold_that_nothing_reaches_is_named(scored, sentences):
     [warning] = scored(sentences, lines("{}", CHANCES), threshold=1).warnings
     assert warning.endswith("every item is negative at the threshold 1.")
+
+
+@pytest.mark.parametrize("threshold", [0.3, 0.5, 0.8])
+@pytest.mark.parametrize("shift", [0, 2.25, 900.5])
+def test_two_logits_a_row_score_as_their_softmax(scored, sentences, threshold, shift):
+    chances = np.clip(CHANCES, 0.01, 0.99) + 1e-6
+    logits = np.log([1 - chances, chances]).T + shift * (np.arange(len(chances)) % 2)[:, None]
+    right = scored(sentences, lines("{}", chances), threshold=threshold).metrics
+    for content in (npy(logits), json.dumps(logits.tolist()), lines("{} {}", *logits.T)):
+        found = scored(sentences, content, threshold=threshold)
+        assert (found.metrics, "read as logits" in found.warnings[0]) == (right, True)
+
+
+@pytest.mark.parametrize("threshold", [None, 0, 1])
+def test_two_logits_a_row_ask_for_a_threshold_on_their_softmax(scored, sentences, threshold):
+    with pytest.raises(Refusal, match="the larger one wins") as refused:
+        scored(sentences, npy(np.array([-LOGITS, LOGITS]).T), threshold=threshold)
+    assert refused.value.question == "threshold"
+
+
+@pytest.mark.parametrize("pair", ["[30.5, 69.5]", "[-2, 7]"])
+def test_percentages_and_whole_numbers_are_no_logits(scored, sentences, pair):
+    content = lines('{},"' + pair + '"', IDS, header="id,probs")
+    with pytest.raises(Refusal, match="outside 0 to 1"):
+        scored(sentences, content, threshold=0.5)
 
 
 def test_logits_are_advised_the_threshold_0(scored, sentences):
