@@ -50,6 +50,9 @@ def test_the_reveal_opens_the_private_tables_with_each_move(client, owner):
     assert "0.6456" not in client.get(SWAHILI).text
     assert "On the public share" in client.get(SWAHILI).text
     assert "Final ranking revealed" in text(client.get("/"))
+    for front in ("/", board.get_absolute_url()):
+        assert f'href="{addresses[1]}"' in client.get(front).text
+        assert f'href="{OVERVIEW}"' not in client.get(front).text
 
     client.force_login(owner)
     assert f'href="{addresses[2]}"' in client.get(f"/my/submissions/{b.pk}/").text
