@@ -8,6 +8,8 @@ from scoring.ranking.impressions import Impressions, clicks_of
 
 _JUDGED = 1 << 14  # Impressions: enough to tell, and few enough to cost little
 _FEWEST_CLICKS = 30
+_AT_CHANCE = "The result is not clearly above chance. If the system is that weak, nothing is wrong."
+_BELOW_CHANCE = "The result is clearly below chance."
 _ORDER_FOR_RANKS = (
     "A classic cause is writing argsort (candidate indexes, best first) where each candidate's "
     "rank is due: if so, declare the file as an order."
@@ -39,13 +41,11 @@ def hints(labels: Labels, predictions: Predictions, chosen: Array, aucs: Floats)
         else (reading, "an order", _ORDER_FOR_RANKS)
     )
     if _is_at_chance(aucs):
-        is_likelier = reading == "scores" or _is_below_chance(aucs)
+        is_below = _is_below_chance(aucs)
+        is_likelier = reading == "scores" or is_below
         causes = [_INVERTED[reading], cause] if is_likelier else [cause, _INVERTED[reading]]
-        return (
-            "The result is not clearly above chance. If the system is that weak, nothing is wrong. "
-            f"The values were read as {used}. "
-            f"{' '.join(causes)} {_NEW_SUBMISSION}",
-        )
+        level = _BELOW_CHANCE if is_below else _AT_CHANCE
+        return (f"{level} The values were read as {used}. {' '.join(causes)} {_NEW_SUBMISSION}",)
     is_permutation = predictions.arrays.keys() == {"place"}
     if is_permutation and _inverse_is_better(labels, predictions.arrays["place"], chosen):
         return (

@@ -108,6 +108,7 @@ def test_argsort_in_place_of_ranks_gets_a_hint(gold_of):
     assert "argsort" in score(gold, order).hints[0]
     assert "if the lowest is best, declare them as ranks" in score(gold, -scores).hints[0]
     [hint] = score(gold, np.argsort(np.argsort(scores)) + 1).hints
+    assert hint.startswith("The result is clearly below chance.")
     assert hint.index("declare them as scores") < hint.index("argsort")
     [hint] = score(gold, np.argsort(order) + 1, read_as="order").hints
     assert "holds each candidate's rank" in hint
