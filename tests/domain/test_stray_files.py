@@ -157,6 +157,14 @@ def test_a_zip_yields_to_the_folder_that_it_holds(ranking, participant, packed, 
     assert submit(participant, ranking, files).runs.get().status == status
 
 
+def test_two_letters_beside_a_setting_name_the_language_with_a_warning(ranking, participant):
+    files = dict.fromkeys([SWH, "xlmr_zh_zs_mono_s0.txt", "xlmr_en_ht_zs_mono_s0.txt"], GOOD)
+    entry = submit(participant, ranking, files | {"id_model_sw_zs_mono.txt": GOOD})
+    warned = {run.track.language: len(run.warnings) for run in entry.runs.all()}
+    assert warned == {"swh": 0, "cmn": 1, "hat": 1}
+    assert ["is not clear" in error for error in entry.errors] == [True]
+
+
 def test_a_language_that_is_chosen_for_one_file_warns_of_doubtful_paths_alone(ranking, participant):
     files = dict.fromkeys([SWH, "zs_mono/naml_so_1.txt", "zs_mono/pred_fin.txt"], GOOD)
     entry = submit(participant, ranking, files, fields={"language": "som"})

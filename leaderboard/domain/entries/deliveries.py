@@ -22,6 +22,7 @@ from scoring.benchmarks.paths import (
     is_plainly_in,
     language_doubts,
     languages_named,
+    loose_tag_doubts,
     names_seed,
     place,
     rivalry,
@@ -178,6 +179,8 @@ def _placement(
     if not (delivery.language and cell.language in languages_named(definition, first.path)):
         warnings += tag_doubts(definition, first.path, cell.language)
     warnings += foreign_doubts(definition, first.path, cell.language, WORLD_LANGUAGES)
+    if not delivery.language:
+        warnings += loose_tag_doubts(definition, first.path)
     if not delivery.setting:
         warnings += setting_doubts(definition, first.path, cell)
     if delivery.seed is None:

@@ -97,6 +97,16 @@ def tag_doubts(definition: Definition, path: str, taken: str) -> list[str]:
     ]
 
 
+def loose_tag_doubts(definition: Definition, path: str) -> list[str]:
+    """A warning, if no language was given, and only two letters among other words name one."""
+    if len(definition.languages) == 1 or any(x.languages_or_tag for x in split(definition, path)):
+        return []
+    return [
+        f"{ABOUT_THE_PATH} names its language only by two letters among other words. If they stand "
+        "for something else, choose the language."
+    ]
+
+
 def foreign_doubts(
     definition: Definition, path: str, taken: str, languages: Mapping[str, str]
 ) -> list[str]:

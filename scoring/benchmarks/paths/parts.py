@@ -77,6 +77,11 @@ class Part:
         return len(self._settings) < len(self.definition.settings) or bool(self.languages_or_tag)
 
     @property
+    def names_setting(self) -> bool:
+        """In full, and where there is a choice."""
+        return len(self._settings) == 1 < len(self.definition.settings)
+
+    @property
     def names_no_model(self) -> bool:
         """True of `swh_zs_42` and `pred_4`, and false of `gpt-4`."""
         return not self.has_other_words or bool(_NO_MODEL.fullmatch(self._remainder))

@@ -106,6 +106,11 @@ def _only_language(definition: Definition, path: str, parts: list[Part]) -> str:
     first, *others = definition.languages
     if not others:
         return first.code
+    # A name that gives the setting would give the language too, as `xlmr_sw_zs_mono` does.
+    beside_setting = [word for part in parts if part.names_setting for word in words(part.text)]
+    tagged = filter(None, map(definition.find_language, beside_setting))
+    if len(codes := {each.code for each in tagged if not each.reference}) == 1:
+        return codes.pop()
     if tag := _tag_among(definition, parts):
         word, language = tag
         raise Refusal(

@@ -73,9 +73,9 @@ def test_options_fill_in_what_a_path_leaves_out(submit, tmp_path):
 
 
 def test_files_of_several_languages_are_not_advised_one(submit, tmp_path):
-    one = write(tmp_path, {"preds_sw_zs_mono_1.txt": GOOD})
+    one = write(tmp_path, {"zs_mono/preds_sw_1.txt": GOOD})
     assert "give --language" in submit(one, "--name", "Tagged").stderr
-    two = write(tmp_path, {"preds_vi_zs_mono_2.txt": GOOD})
+    two = write(tmp_path, {"zs_mono/preds_vi_2.txt": GOOD})
     assert "give --language" not in submit(two, "--name", "Tagged").stderr
 
 
