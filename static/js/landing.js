@@ -25,9 +25,10 @@ export async function showLanding(form, offered, chosen, keep) {
     const onclick = () => { keep(kept()); summary.focus({ preventScroll: true }); };
     return element("button", { type: "button", className: "small secondary", textContent, onclick });
   };
-  const kindOf = ({ cell, errors }) => {
+  const kindOf = ({ path, cell, errors }) => {
     const isShared = cell && files.filter((each) => each.cell === cell).length > 1;
-    if (isShared || !errors.length) return filled?.has(cell) ? "late" : isShared ? "rival" : "sound";
+    if (isShared) return filled?.get(cell) === path ? "late" : "rival";
+    if (!errors.length) return filled?.has(cell) ? "late" : "sound";
     return errors[0].endsWith(box.dataset.passedOver) ? "aside" : "stray";
   };
   const [rivals, strays, sound, late, aside] = ["rival", "stray", "sound", "late", "aside"].map((kind) => files.filter((each) => kindOf(each) === kind));
@@ -36,16 +37,16 @@ export async function showLanding(form, offered, chosen, keep) {
   const controls = (file) => (chosen.length > 1 ? waysOut(file, faulty).map(([text, out]) => button(text, () => chosen.filter(({ path }) => !out.includes(path)))) : []);
 
   box.querySelector("ul").replaceChildren(
-    ...rivals.map((each) => row([...described(form, each), ...badge("error", "shared: keep one file")], controls(each))),
+    ...rivals.map((each) => row([...described(form, each), ...badge("error", filled?.has(each.cell) ? "filled by another file" : "shared: keep one file")], controls(each))),
     ...strays.map((each) => row(each.errors, controls(each))),
     ...sound.map((each) => row(described(form, each), controls(each))),
     ...leftOut.map((each) => row([code(each.path), " is left out"], [button("Put back", () => [...chosen, each])])),
-    ...late.map((each) => row([...described(form, each), ...badge("", "filled already")])),
+    ...late.map((each) => row([...described(form, each), ...badge("", "filled already")], controls(each))),
     ...aside.map((each) => row(each.errors)),
   );
   summary.textContent = refusal ?? [
     tally(sound, paths.length),
-    rivals.length && `${rivals.length} share a track and seed`,
+    rivals.length && `${rivals.length} with the track and seed of another`,
     late.length && `${late.length} for ${late.length > 1 ? "cells that are" : "a cell that is"} filled already`,
     leftOut.length && `${leftOut.length} left out`,
     zipped.includes(true) && "a zip is sorted once it arrives",
@@ -66,7 +67,7 @@ async function plan(form, paths) {
   try {
     const { files } = await sender.ask(paths);
     const { runs = [] } = submission ? await sender.request("GET", `${submission}/`, sender.body()) : {};
-    const filled = new Set(runs.filter(({ status, outdated }) => outdated || !OPEN.includes(status)).map(({ cell }) => cell));
+    const filled = new Map(runs.filter(({ status, outdated }) => outdated || !OPEN.includes(status)).map(({ cell, path }) => [cell, path]));
     return { files: files.sort((a, b) => a.cell.localeCompare(b.cell, "en", { numeric: true })), filled };
   } catch ({ status, message }) {
     // Leaving files out may mend a refusal, as of too many seeds. Sending tells of any other failure.

@@ -200,7 +200,9 @@ def test_the_form_shows_where_files_land_before_they_are_sent(page, url, tmp_pat
     files = {f"vie/{seed}/{name}.txt": GOOD for seed in (1, 2) for name in ("dev", "test")}
     files |= {"tha/seed10.txt": GOOD, "tha/seed2.txt": GOOD}
     page.set_input_files("#id_folder", write(tmp_path / "entry", files))
-    expect(landing.locator("summary")).to_contain_text("2 of 6 files placed, in 1 track; 4 share a")
+    expect(landing.locator("summary")).to_contain_text(
+        "2 of 6 files placed, in 1 track; 4 with the"
+    )
     expect(landing.locator("li")).to_contain_text(["keep one file", "seed 2", "seed 10"])
     assert serious_violations(page) == []
     assert page.request.get(f"{url}/api/v1/submissions/").json()["count"] == 0
@@ -218,8 +220,12 @@ def test_the_form_shows_where_files_land_before_they_are_sent(page, url, tmp_pat
     expect(landing).to_contain_text("names no seed, and may be meant for seed 2")
     press(page, "Enter 3 valid files")
     expect_status(page, "scored")
-    choose(page, GOOD, "vie_fs_bi.txt")
+    page.select_option("[name=setting]", "few-shot-bilingual")
+    choose(page, GOOD, "vie.txt")
     expect(landing.locator("summary")).to_contain_text("1 for a cell that is filled already")
+    page.set_input_files("#id_folder", tmp_path / "entry")
+    strays = landing.locator("li", has_text="filled by another file")
+    expect(strays).to_contain_text(["1/dev.txt", "2/dev.txt"])
 
 
 @pytest.mark.slow
