@@ -27,8 +27,12 @@ def how_to_choose(errors: list[str]) -> list[str]:
 
 def how_to_leave_out(submission: Json, not_taken: list[str]) -> list[str]:
     errors = [*not_taken, *(error for run in submission["runs"] for error in run["errors"])]
-    has_rivals = any(map(count_of_rivals, errors))
-    return ["To leave a file out, give its name or a pattern with --exclude."] * has_rivals
+    rivalries = [error for error in errors if count_of_rivals(error)]
+    if any(".zip/" in error.lower() for error in rivalries):
+        return [
+            "To leave out a file of a zip, zip the rest anew, or send the folder with --exclude."
+        ]
+    return ["To leave a file out, give its name or a pattern with --exclude."] * bool(rivalries)
 
 
 def how_to_mend(submission: Json, not_taken: list[str], fields: Json, cells: set[str]) -> str:

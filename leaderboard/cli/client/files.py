@@ -51,7 +51,11 @@ def gather(arguments: Sequence[Path], excluded: Sequence[str] = ()) -> list[Loca
             if not matches:
                 files.setdefault(_whole(source), _read(source, _legible(path)))
     if unmatched:  # A slip in it would have the wrong file scored, for good
-        raise Refusal(f"--exclude {listing(sorted(unmatched))} matches no file or folder.")
+        has_zip = any(file.members for file in files.values())
+        raise Refusal(
+            f"--exclude {listing(sorted(unmatched))} matches no file or folder."
+            + " It does not reach into a zip." * has_zip
+        )
     if all(file.fault for file in files.values()):
         none = f"There is no file in {', '.join(map(str, arguments))}."
         raise Refusal(*[file.fault for file in files.values()] or [none])

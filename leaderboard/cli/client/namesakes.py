@@ -128,9 +128,9 @@ def _letters(name: str) -> str:
 
 
 def _goes_on(submission: Json, fields: Json, crcs: Crcs) -> bool:
-    """Whether these mend all its files, or it holds some of them and has room for the rest."""
+    """Whether these only mend it, or mend all of it, or it holds some and has room for the rest."""
     runs = [run for run in submission["runs"] if run["cell"] in crcs]
-    if runs and runs == submission["runs"] and all(map(is_open, runs)):
+    if runs and len(runs) in (len(crcs), len(submission["runs"])) and all(map(is_open, runs)):
         return True
     alike = [run for run in runs if reads_alike(run, fields)]
     # Where some files have no reading, the others' is an answer, which a command may give or not.

@@ -141,6 +141,14 @@ def test_a_check_of_a_mended_folder_points_to_the_submission_that_it_mends(site,
 
 
 @pytest.mark.slow
+def test_a_mended_file_alone_fills_its_rejected_cell(site, submit, tmp_path):
+    command = ["--name", "Mended alone", "--token", site.add_user("piecemeal")[1], "--json"]
+    first = json.loads(submit(write(tmp_path, {SWH: GOOD, FIN: CUT_SHORT}), *command).stdout)
+    again = json.loads(submit(write(tmp_path, {FIN: OTHER}) / FIN, *command).stdout)
+    assert (again["id"], again["counts"]) == (first["id"], {"scored": 2})
+
+
+@pytest.mark.slow
 def test_a_stray_beside_a_scored_file_starts_no_second_entry(site, submit, tmp_path):
     command = [tmp_path, "--name", "Untidy", "--token", site.add_user("untidy")[1], "--json"]
     names = {"a_old.txt": OTHER, "pred.txt": GOOD, "z_old.txt": OTHER}
