@@ -12,8 +12,8 @@ export function isPlacing(field) {
   return PLACING.includes(field.name);
 }
 
-// `chosen` is those of `offered` that are not left out. `keep` is called with their next value.
-export async function showLanding(form, offered, chosen, keep) {
+// `chosen` is those of `offered` that are not left out. `setTaken` changes that for some paths.
+export async function showLanding(form, offered, chosen, setTaken) {
   const turn = ++latest;
   const zipped = await Promise.all(chosen.map((each) => isZip(each).catch(() => false)));
   const paths = chosen.filter((_, n) => !zipped[n]).map(({ path }) => path);
@@ -21,8 +21,8 @@ export async function showLanding(form, offered, chosen, keep) {
   if (turn !== latest) return;
   const box = form.querySelector("[data-landing]");
   const summary = box.querySelector("summary");
-  const button = (textContent, kept) => {
-    const onclick = () => { keep(kept()); summary.focus({ preventScroll: true }); };
+  const button = (textContent, meant, isTaken) => {
+    const onclick = () => { setTaken(meant, isTaken); summary.focus({ preventScroll: true }); };
     return element("button", { type: "button", className: "small secondary", textContent, onclick });
   };
   const kindOf = ({ path, cell, errors }) => {
@@ -34,13 +34,13 @@ export async function showLanding(form, offered, chosen, keep) {
   const [rivals, strays, sound, late, aside] = ["rival", "stray", "sound", "late", "aside"].map((kind) => files.filter((each) => kindOf(each) === kind));
   const faulty = [...rivals, ...strays];
   const leftOut = offered.filter((each) => !chosen.includes(each));
-  const controls = (file) => (chosen.length > 1 ? waysOut(file, faulty).map(([text, out]) => button(text, () => chosen.filter(({ path }) => !out.includes(path)))) : []);
+  const controls = (file) => (chosen.length > 1 ? waysOut(file, faulty).map(([text, out]) => button(text, out, false)) : []);
 
   box.querySelector("ul").replaceChildren(
     ...rivals.map((each) => row([...described(form, each), ...badge("error", filled?.has(each.cell) ? "filled by another file" : "shared: keep one file")], controls(each))),
     ...strays.map((each) => row(each.errors, controls(each))),
     ...sound.map((each) => row(described(form, each), controls(each))),
-    ...leftOut.map((each) => row([code(each.path), " is left out"], [button("Put back", () => [...chosen, each])])),
+    ...leftOut.map((each) => row([code(each.path), " is left out"], [button("Put back", [each.path], true)])),
     ...late.map((each) => row([...described(form, each), ...badge("", "filled already")], controls(each))),
     ...aside.map((each) => row(each.errors)),
   );

@@ -20,15 +20,20 @@ function choose(files) {
   const paths = new Set(files.map(({ path }) => path));
   const left = chosen.filter(({ path }) => !paths.has(path));
   part("replaced").textContent = left.length ? `This replaces your earlier choice of ${named(left)}.` : "";
-  offered = files;
-  keep(files);
+  offered = chosen = files;
+  showChosen();
 }
 
-function keep(files) {
-  chosen = files;
-  part("chosen").textContent = files.length ? `${named(files)}, ${bytes(sizeOf(files))}` : "Drop a prediction file, several, a zip or a folder here";
-  part("drop").classList.toggle("chosen", files.length > 0);
-  showLanding(form, offered, chosen, keep);
+// By path, and from the present choice: the list that is pressed may be about to be redrawn.
+function setTaken(paths, isTaken) {
+  chosen = offered.filter((each) => (paths.includes(each.path) ? isTaken : chosen.includes(each)));
+  showChosen();
+}
+
+function showChosen() {
+  part("chosen").textContent = chosen.length ? `${named(chosen)}, ${bytes(sizeOf(chosen))}` : "Drop a prediction file, several, a zip or a folder here";
+  part("drop").classList.toggle("chosen", chosen.length > 0);
+  showLanding(form, offered, chosen, setTaken);
 }
 
 function named(files) {
@@ -154,7 +159,7 @@ async function useSample({ target: button }) {
     lent.add(field);
   }
   showNamesake();
-  showLanding(form, offered, chosen, keep);
+  showLanding(form, offered, chosen, setTaken);
   form.querySelector("[type=submit]").focus({ preventScroll: true });
   part("drop").scrollIntoView({ block: "nearest" });
 }
@@ -197,7 +202,7 @@ function start() {
   }
   form.addEventListener("input", ({ target }) => lent.delete(target));
   form.addEventListener("input", showNamesake);
-  form.addEventListener("input", ({ target }) => isPlacing(target) && showLanding(form, offered, chosen, keep));
+  form.addEventListener("input", ({ target }) => isPlacing(target) && showLanding(form, offered, chosen, setTaken));
   addEventListener("pageshow", showNamesake); // After Back, the browser fills the name in
   form.addEventListener("submit", submit);
 }

@@ -196,6 +196,8 @@ def test_the_form_shows_where_files_land_before_they_are_sent(page, url, tmp_pat
     expect(landing.locator("summary")).to_have_text("5 files placed, in 1 track; 1 left out")
     press(page, "Put back")
     expect(landing.locator("summary")).to_contain_text("5 seeds")
+    landing.get_by_text("Leave out").evaluate_all("all => all.slice(0, 2).map((x) => x.click())")
+    expect(landing.locator("summary")).to_have_text("4 files placed, in 1 track; 2 left out")
 
     files = {f"vie/{seed}/{name}.txt": GOOD for seed in (1, 2) for name in ("dev", "test")}
     files |= {"tha/seed10.txt": GOOD, "tha/seed2.txt": GOOD}
