@@ -81,7 +81,9 @@ def likely_predictions(paths: list[str]) -> list[str]:
 
 def likeliest(paths: list[str]) -> list[str]:
     """Of the files where one is expected, those that yield to no other."""
-    return _without(paths, _BY_PRODUCT, _PICKLE, _JSON_REPORT, _TEXT_REPORT_OR_LABELS)
+    found = _without(paths, _BY_PRODUCT, _PICKLE, _JSON_REPORT, _TEXT_REPORT_OR_LABELS)
+    # The labels would score perfectly, so no doubtful file yields to what may be them.
+    return _without(paths, _BY_PRODUCT) if any(map(may_be_labels, found)) else found
 
 
 def _without(paths: list[str], *patterns: re.Pattern[str]) -> list[str]:

@@ -72,7 +72,14 @@ def test_a_trainers_predictions_win_over_its_report_and_never_lose_to_the_labels
     said, true = ("\n".join(map(str, each)).encode() for each in (SAID, TRUE))
     files = {"predict_results.txt": said, "predict_results.json": b'{"f1": 0.7}'}
     assert scores(runs(files)) == {1: F1}
-    assert [run.rivals for run in runs(files | {"labels.txt": true})] == [2]
+    assert [run.rivals for run in runs(files | {"labels.txt": true})] == [3]
+
+
+@pytest.mark.parametrize("name", ["eval.json", "results.json", "predictions.pkl"])
+def test_what_may_be_the_labels_never_wins_by_elimination(runs, name):
+    files = {name: b"{}", "labels.npy": npy(TRUE)}
+    assert scores(runs(files)) == {1: None}
+    assert scores(runs(files | {"seed42/pred.npy": npy(SAID)})) == {1: None, 42: F1}
 
 
 def test_predicted_labels_are_scored_alone_or_under_their_seeds(runs):

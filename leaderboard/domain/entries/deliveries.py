@@ -149,10 +149,13 @@ def _pass_over_labels(definition: Definition, cells: dict[Cell, list[Candidate]]
     """A `labels.txt` beside the seeds of a track would be another seed, and score perfectly."""
     seeds = Counter((cell.setting, cell.language) for cell in cells)
     for cell, own in list(cells.items()):
-        paths = [each.path for each in own]
-        if seeds[cell.setting, cell.language] > 1 and all(
-            clutter.may_be_labels(path) and not names_seed(definition, path) for path in paths
-        ):
+        if seeds[cell.setting, cell.language] > 1:
+            own[:] = [
+                each
+                for each in own
+                if not clutter.may_be_labels(each.path) or names_seed(definition, each.path)
+            ]
+        if not own:
             del cells[cell]
 
 
