@@ -41,6 +41,15 @@ def test_the_sample_binds_nobody_and_opens_no_second_quota(ranking, participant,
         uploads.add_files(by=rival, submission=tried, delivery=delivery({FIN: GOOD}))
 
 
+def test_the_sample_is_not_scored_for_team_after_team(ranking, participant, lab):
+    with storage.open_stored(sample_files.find(ranking).stored_name) as file:
+        sample = {SWH: file.read()}
+    for team in (teams.personal_team(participant), lab):
+        submit(participant, ranking, sample, team=team)
+    with pytest.raises(Refusal, match="The lab, and may enter with one only"):
+        upload(participant, ranking, sample, team=teams.create(by=participant, name="Third"))
+
+
 def test_a_file_of_ones_own_beside_the_sample_binds(ranking, participant, lab):
     own = teams.personal_team(participant)
     with storage.open_stored(sample_files.find(ranking).stored_name) as file:

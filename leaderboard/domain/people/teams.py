@@ -115,14 +115,15 @@ def entered_team(user: User, benchmark: Benchmark) -> Team | None:
     """The team for which the user has sent files, or else one of theirs that has entered.
 
     A team has entered once a run is waiting or scored, so rejected files bind nobody. Nor does the
-    sample, which tells everyone the same.
+    sample, which tells everyone the same, as long as the user has sent files for one team only.
     """
     charged = Q(charged_at__isnull=False) | Q(runs__status__in=Run.PENDING)
     entries = Submission.objects.entries().filter(charged, benchmark=benchmark)
     sent_for = Entrant.objects.filter(user=user, benchmark=benchmark).values("team")
+    has_moved = entries.filter(created_by=user).values("team").distinct().count() > 1
     for theirs in (Q(team__in=sent_for), Q(team__in=user.teams.all())):
         for entry in entries.filter(theirs).distinct().order_by("created_at"):
-            if not sample_files.are_all_of(entry):
+            if has_moved or not sample_files.are_all_of(entry):
                 return entry.team
     return None
 
