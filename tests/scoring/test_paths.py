@@ -220,6 +220,12 @@ def test_a_setting_that_the_language_lacks_is_blamed_on_its_source(path, setting
         place(XMIND, path, setting=setting)
 
 
+@pytest.mark.parametrize("path", ["eng/naml_id_zs_mono.txt", "xlmr_fi/pred_by_id_zs_mono.txt"])
+def test_two_letters_beside_a_setting_overrule_no_other_part(path):
+    with pytest.raises(Refusal, match="not clear"):
+        place(XMIND, path)
+
+
 def pooled(*paths):
     seeds = [place(XMIND, x, language="swh", setting="few-shot-bilingual").seed for x in paths]
     assert len(set(seeds)) == len(paths)

@@ -82,7 +82,7 @@ def test_two_logits_a_row_ask_for_a_threshold_on_their_softmax(scored, sentences
     assert refused.value.question == "threshold"
 
 
-@pytest.mark.parametrize("pair", ["[30.5, 69.5]", "[-2, 7]"])
+@pytest.mark.parametrize("pair", ["[30.5, 69.5]", "[-2, 7]", "[1, -0.8]"])
 def test_percentages_and_whole_numbers_are_no_logits(scored, sentences, pair):
     content = lines('{},"' + pair + '"', IDS, header="id,probs")
     with pytest.raises(Refusal, match="outside 0 to 1"):

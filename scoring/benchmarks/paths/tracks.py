@@ -106,11 +106,8 @@ def _only_language(definition: Definition, path: str, parts: list[Part]) -> str:
     first, *others = definition.languages
     if not others:
         return first.code
-    # A name that gives the setting would give the language too, as `xlmr_sw_zs_mono` does.
-    beside_setting = [word for part in parts if part.names_setting for word in words(part.text)]
-    tagged = filter(None, map(definition.find_language, beside_setting))
-    if len(codes := {each.code for each in tagged if not each.reference}) == 1:
-        return codes.pop()
+    if code := _tag_beside_setting(definition, parts):
+        return code
     if tag := _tag_among(definition, parts):
         word, language = tag
         raise Refusal(
@@ -118,6 +115,21 @@ def _only_language(definition: Definition, path: str, parts: list[Part]) -> str:
             f"{language.name}, write {language.code} there. Otherwise choose one."
         )
     return ""
+
+
+def _tag_beside_setting(definition: Definition, parts: list[Part]) -> str:
+    """A name with the setting would give the language too, as `xlmr_sw_zs_mono` does.
+
+    It counts only if no other part of the path could name one.
+    """
+    tags = [
+        (part, language.code)
+        for part in parts
+        for language in map(definition.find_language, words(part.text))
+        if language and not language.reference
+    ]
+    is_alone = len({code for _, code in tags}) == 1 and not any(x.languages_or_tag for x in parts)
+    return next((code for part, code in tags if is_alone and part.names_setting), "")
 
 
 def _likely_settings(definition: Definition, parts: list[Part], given: str) -> list[str]:
