@@ -7,7 +7,7 @@ from leaderboard.cli.client.results import UNSCORED, Json, noun
 from scoring.errors import Refusal, shown
 
 Crcs = dict[str, set[int]]  # By cell: that of its file, or of each file that wants it
-DESCRIBING = ("description", "paper_url", "code_url", "declarations", "deterministic")
+DESCRIBING = ("description", "paper_url", "code_url", "declarations")
 
 
 def repeated(api: Api, fields: Json, crcs: Crcs) -> str | None:

@@ -23,7 +23,7 @@ from scoring.files.limits import MB, size_text
 BATCH_BYTES = 8 * MB
 BATCH_FILES = 25
 MOST_STRAYS_SENT = 100
-DETAILS = ("name", *namesakes.DESCRIBING, "visibility")
+DETAILS = ("name", *namesakes.DESCRIBING, "deterministic", "visibility")
 Batch = list[LocalFile]
 
 

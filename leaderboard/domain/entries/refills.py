@@ -19,14 +19,9 @@ def make_room(
     replaced = [run.pk for run in left_open if _has_got_its_seed(run, seeded)]
     for run in wanted:
         old = taken.get((run.track_id, run.seed))
-        # A mended file that is chosen alone has lost the folder which named its seed.
-        open_seeds = sorted(each.seed for each in left_open if each.track_id == run.track_id)
-        if (
-            open_seeds
-            and any(run is each for each in seedless)
-            and not (old and _repeats(run, old))
-        ):
-            clashes.append(which_seed(run.path, run.track, open_seeds))
+        question = seed_question(run.path, run.track, left_open)
+        if question and any(run is each for each in seedless) and not (old and _repeats(run, old)):
+            clashes.append(question)
         elif old is None or old.status not in Run.BINDING:
             if old and old.status == Run.Status.VALID and _repeats(run, old):
                 _inherit_reading(run, old)
@@ -50,11 +45,13 @@ def still_open(runs: Iterable[Run], *, sent: Collection[tuple[int, int]]) -> lis
     return [x for x in runs if x.status not in Run.BINDING and (x.track_id, x.seed) not in sent]
 
 
-def which_seed(path: str, track: Track, open_seeds: list[int]) -> str:
+def seed_question(path: str, track: Track, left_open: Iterable[Run]) -> str:
+    """For a file that names no seed: a mended one that is chosen alone has lost its folder."""
+    seeds = sorted(each.seed for each in left_open if each.track_id == track.pk)
     return (
-        f"{path} names no seed, and may be meant for seed {' or '.join(map(str, open_seeds))} of "
+        f"{path} names no seed, and may be meant for seed {' or '.join(map(str, seeds))} of "
         f"{track} rather than {DEFAULT_SEED}. Give its seed, or send the folder that names it."
-    )
+    ) * bool(seeds)
 
 
 def _has_got_its_seed(old: Run, seeded: list[Run]) -> bool:

@@ -94,10 +94,8 @@ def _seed_questions(placement: Placement, left_open: list[Run], runs: list[Run])
     """A file under the path of the one in its cell is likely a repeat, which is passed over."""
     path, cell = placement.candidate.path, (placement.track.pk, placement.seed)
     is_repeat = any((run.track_id, run.seed) == cell and run.path == path for run in runs)
-    seeds = sorted(run.seed for run in left_open if run.track_id == placement.track.pk)
-    if placement.is_seed_stated or not seeds or is_repeat:
-        return []
-    return [refills.which_seed(path, placement.track, seeds)]
+    question = refills.seed_question(path, placement.track, left_open)
+    return [question] if question and not (placement.is_seed_stated or is_repeat) else []
 
 
 def _arrived(submission: Submission, delivery: Delivery, paths: Sequence[str]) -> list[FileReport]:

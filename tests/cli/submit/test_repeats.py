@@ -169,7 +169,7 @@ def test_a_corrected_setting_keeps_the_details_of_the_check(site, submit, tmp_pa
     submit(*command, "--check", "--setting", "zs-mono")
     entry = json.loads(submit(*command, "--setting", "zs-mono").stdout)
     assert [run["setting"] for run in entry["runs"]] == ["zero-shot-monolingual"]
-    assert (entry["description"], entry["deterministic"]) == ("Long", True)
+    assert (entry["description"], entry["deterministic"]) == ("Long", False)
     assert entry["declarations"] == {"tuned_on": "English only"}
 
 
