@@ -26,6 +26,9 @@ class Costly(Refusal):
     """A definition that would cost gold or standings, from someone who may not know."""
 
 
+_ADD = "add benchmark"
+
+
 def find(slug: str) -> Benchmark:
     # A title may be the slug in capitals.
     if benchmark := Benchmark.objects.filter(slug=slug.lower()).first():
@@ -55,7 +58,7 @@ def add(*, by: User | None, source: str) -> Benchmark:
             raise Refusal(f"slug: this site has a benchmark {slug} already. Choose another.")
         if by:
             benchmark.organisers.add(by)
-        audit.record(by=by, benchmark=benchmark, action="add benchmark", detail=slug)
+        audit.record(by=by, benchmark=benchmark, action=_ADD, detail=slug)
         return _define(benchmark.pk, source, built_in=False)
 
 
@@ -103,7 +106,7 @@ def changes(benchmark: Benchmark, new: Definition) -> str:
 
 def saved_in_console_by(benchmark: Benchmark) -> str:
     """Who saved the present text, unless it came from a file."""
-    last = benchmark.log.filter(action=UPDATE).first()
+    last = benchmark.log.filter(action__in=[_ADD, UPDATE]).first()
     return last.actor if last and last.actor != audit.actor_name(None) else ""
 
 

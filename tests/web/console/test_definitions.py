@@ -114,6 +114,13 @@ def test_a_change_that_would_orphan_results_is_refused(console, own, old, new, p
     assert logged("update definition") == []
 
 
+def test_the_text_that_added_a_benchmark_counts_as_saved_in_the_console(own):
+    assert benchmarks.saved_in_console_by(own) == "organiser"
+    assert not benchmarks.saved_in_console_by(
+        benchmarks.update(by=None, benchmark=own, source=WIDER)
+    )
+
+
 def test_no_page_names_a_lone_setting(console, own):
     entry = own.submissions.get()
     for page in (entry.get_absolute_url(), f"/my/submissions/{entry.pk}/"):
