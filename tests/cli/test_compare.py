@@ -66,10 +66,10 @@ def test_it_gives_a_verdict_in_words_and_says_what_one_seed_covers(arguments):
     assert "System a has one seed. With one seed, only test-set noise" in done.stderr
 
 
-def test_a_result_at_chance_gets_a_hint(arguments):
+def test_an_inverted_result_gets_a_hint(arguments):
     words = arguments("xmind", RANKING, STRONG[:1], [RANKING.predictions(-1)])
     assert "\nHint: " in CliRunner().invoke(main, words).stderr
-    assert "not clearly above chance" in report(words)["warnings"][-1]
+    assert "clearly below chance" in report(words)["warnings"][-1]
 
 
 def test_a_null_metric_is_not_compared_and_a_lower_error_is_better(arguments):
