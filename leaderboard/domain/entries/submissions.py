@@ -60,7 +60,7 @@ def of_teams(user: User) -> QuerySet[Submission]:
 def usual_visibility(user: User, benchmark: Benchmark) -> str:
     """The user's last choice here, or else anywhere, so that haste publishes nobody."""
     own = of_teams(user).filter(created_by=user)
-    own = own.exclude(check_only=True, visibility=Submission.Visibility.PUBLIC)  # A mere default
+    own = own.exclude(charged_at=None, visibility=Submission.Visibility.PUBLIC)  # A mere default
     last = own.filter(benchmark=benchmark).first() or own.first()
     return last.visibility if last else Submission.Visibility.PUBLIC
 

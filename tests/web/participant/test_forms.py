@@ -310,12 +310,13 @@ def test_the_declared_range_reaches_participants(client, participant):
 def test_an_anonymous_entry_gets_no_public_twin_from_the_form(client, ranking, participant):
     files = {"swh_zs_mono.txt": builders.RANKING.predictions(1)}
     builders.submit(participant, ranking, files, name="Veiled", details={"visibility": "anonymous"})
+    builders.submit(participant, ranking, {SWH: CUT_SHORT}, name="Rejected")
     client.force_login(participant)
     assert client.get("/submit/xmind/").context["form"]["visibility"].value() == "anonymous"
 
     file = SimpleUploadedFile(*files.popitem())
     page = client.post("/submit/xmind/", {"name": "veiled", "visibility": "public", "file": file})
-    assert ("would show whose both are" in page.text, Submission.objects.count()) == (True, 1)
+    assert ("would show whose both are" in page.text, Submission.objects.count()) == (True, 2)
 
 
 @pytest.mark.parametrize(("first", "second"), [("public", "anonymous"), ("anonymous", "public")])
