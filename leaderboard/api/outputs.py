@@ -92,6 +92,7 @@ class SubmissionSerializer(SummarySerializer, WithErrors):
 class PlannedFileSerializer(WithErrors):
     path = serializers.CharField()
     cell = serializers.CharField(help_text="Empty if it has none. Send a cell's files together.")
+    warnings = serializers.ListField(child=serializers.CharField(), help_text="About its path.")
 
 
 class PlanSerializer(serializers.Serializer[Any]):

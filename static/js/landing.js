@@ -35,11 +35,18 @@ export async function showLanding(form, offered, chosen, setTaken) {
   const faulty = [...rivals, ...strays];
   const leftOut = offered.filter((each) => !chosen.includes(each));
   const controls = (file) => (chosen.length > 1 ? waysOut(file, faulty).map(([text, out]) => button(text, out, false)) : []);
+  const placedRow = (each) => row(described(form, each), controls(each));
+  const doubts = new Map();
+  for (const each of sound.filter(({ warnings }) => warnings.length)) {
+    const doubt = each.warnings.join(" ");
+    doubts.set(doubt, [...(doubts.get(doubt) ?? []), each]);
+  }
 
   box.querySelector("ul").replaceChildren(
     ...rivals.map((each) => row([...described(form, each), ...badge("error", filled?.has(each.cell) ? "filled by another file" : "shared: keep one file")], controls(each))),
     ...strays.map((each) => row(each.errors, controls(each))),
-    ...sound.map((each) => row(described(form, each), controls(each))),
+    ...[...doubts].flatMap(([doubt, own]) => [row([...badge("warning", "worth a look"), " ", doubt]), ...own.map(placedRow)]),
+    ...sound.filter(({ warnings }) => !warnings.length).map(placedRow),
     ...leftOut.map((each) => row([code(each.path), " is left out"], [button("Put back", [each.path], true)])),
     ...late.map((each) => row([...described(form, each), ...badge("", "filled already")], controls(each))),
     ...aside.map((each) => row(each.errors)),
@@ -47,12 +54,13 @@ export async function showLanding(form, offered, chosen, setTaken) {
   summary.textContent = refusal ?? [
     tally(sound, paths.length),
     rivals.length && `${rivals.length} with the track and seed of another`,
+    doubts.size && counted(doubts.size, "warning"),
     late.length && `${late.length} for ${late.length > 1 ? "cells that are" : "a cell that is"} filled already`,
     leftOut.length && `${leftOut.length} left out`,
     zipped.includes(true) && "a zip is sorted once it arrives",
   ].filter(Boolean).join("; ");
   box.hidden = !files.length && !leftOut.length;
-  box.open ||= files.length <= MOST_UNFOLDED || Boolean(faulty.length || leftOut.length || refusal);
+  box.open ||= files.length <= MOST_UNFOLDED || Boolean(faulty.length || doubts.size || leftOut.length || refusal);
 }
 
 async function plan(form, paths) {
@@ -71,12 +79,15 @@ async function plan(form, paths) {
     return { files: files.sort((a, b) => a.cell.localeCompare(b.cell, "en", { numeric: true })), filled };
   } catch ({ status, message }) {
     // Leaving files out may mend a refusal, as of too many seeds. Sending tells of any other failure.
-    return { files: status === 400 ? paths.map((path) => ({ path, cell: "", errors: [] })) : [], refusal: message };
+    return { files: status === 400 ? paths.map((path) => ({ path, cell: "", errors: [], warnings: [] })) : [], refusal: message };
   }
 }
 
+function counted(count, noun) {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
 function tally(placed, total) {
-  const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
   const tracks = new Set(placed.map(({ cell }) => cell.replace(/\d+$/, "")));
   const some = placed.length < total ? `${placed.length} of ` : "";
   return placed.length ? `${some}${counted(total, "file")} placed, in ${counted(tracks.size, "track")}` : "No file placed yet";
@@ -86,7 +97,7 @@ function tally(placed, total) {
 function waysOut({ path, errors }, faulty) {
   const nameOf = (whole) => whole.split("/").at(-1);
   const namesakes = faulty.map((each) => each.path).filter((other) => errors.length && nameOf(other) === nameOf(path));
-  return [["Leave out", [path]], ...(namesakes.length > 1 ? [[`All ${namesakes.length} of this name`, namesakes]] : [])];
+  return [["Leave out", [path]], ...(namesakes.length > 1 ? [[`Leave out all ${namesakes.length} so named`, namesakes]] : [])];
 }
 
 function described(form, { path, cell }) {

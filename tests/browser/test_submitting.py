@@ -187,11 +187,16 @@ def test_the_form_shows_where_files_land_before_they_are_sent(page, url, tmp_pat
     page.get_by_label("Language").select_option("swh")
     page.get_by_label("Setting").select_option("few-shot-bilingual")
     expect(landing).to_contain_text("pred_fin.txt → Finnish (fin) · Few-shot, bilingual · seed 1")
+    expect(landing).to_contain_text("names the language fin, which was taken over swh")
+
+    mixed = write(tmp_path / "mixed", {"swh/seed1.txt": GOOD, "old/swh/seed7.txt": GOOD})
+    page.set_input_files("#id_folder", mixed)
+    expect(landing.locator("li")).to_contain_text(["differ in “old”", "seed1.txt", "seed7.txt"])
+    expect(page.locator("[data-drop]")).to_contain_text("replaces your earlier choice of <b>pred")
 
     six = write(tmp_path / "six", {f"seed{n}.txt": GOOD for n in range(6)})
     page.set_input_files("#id_folder", six)
     expect(landing.locator("summary")).to_contain_text("5 seeds")
-    expect(page.locator("[data-drop]")).to_contain_text("replaces your earlier choice of <b>pred")
     landing.get_by_text("Leave out").first.click()
     expect(landing.locator("summary")).to_have_text("5 files placed, in 1 track; 1 left out")
     press(page, "Put back")
@@ -209,7 +214,7 @@ def test_the_form_shows_where_files_land_before_they_are_sent(page, url, tmp_pat
     assert serious_violations(page) == []
     assert page.request.get(f"{url}/api/v1/submissions/").json()["count"] == 0
 
-    landing.locator("li", has_text="1/dev.txt").get_by_text("All 2 of this name").click()
+    landing.locator("li", has_text="1/dev.txt").get_by_text("all 2 so named").click()
     expect(landing.locator("summary")).to_contain_text("4 files placed, in 2 tracks")
     landing.locator("li", has_text="seed10.txt").get_by_text("Leave out").click()
     page.get_by_label("Name", exact=True).fill("Weeded")

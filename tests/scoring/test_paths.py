@@ -267,6 +267,7 @@ def test_seeds_that_may_be_other_systems_get_a_warning(paths, named):
         ["out/2026-05-01_12-00/0/seed41/ckpt-500/a.txt", "out/2026-05-02/1/seed42/ckpt-900/a.txt"],
         ["out/run1_x7k2m9qa/swh_seed7.txt", "out/run2_b3n8p1zz/swh_seed8 (2).txt"],
         ["out/swh/seed1.txt", "mended/seed2.txt"],
+        ["seed_1/test_predictions.jsonl", "seed_2/preds.jsonl"],
         ["out/2026-12-20/14-03-50/seed0.txt", "out/2026-12-21/09-41-07/seed1.txt"],
         ["runs/Dec20_14-03-50_gpu01/seed7.txt", "runs/Jan02_09-41-07_gpu02/seed8.txt"],
         ["naml_en_sw_seed1.txt", "naml_swahili_seed2.txt", "naml_seed3.txt"],

@@ -1,13 +1,19 @@
 """Warnings about a run that only other runs give rise to."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from functools import partial
 
 from leaderboard.domain.entries import submissions
-from leaderboard.models import Run, Score, Submission, Track
+from leaderboard.models import Benchmark, Run, Score, Submission, Track
 from scoring.benchmarks.paths import names_seed
 from scoring.benchmarks.paths.pooling import pooling_doubts
 from scoring.benchmarks.seeds import DEFAULT_SEED
+
+_STAYS = (
+    "A cell cannot be emptied: for that, start a new check, on the submit page or with another "
+    "--name."
+)
 
 
 def about(submission: Submission, runs: list[Run]) -> dict[int, list[str]]:
@@ -17,7 +23,7 @@ def about(submission: Submission, runs: list[Run]) -> dict[int, list[str]]:
     tracks_of_file = Counter(crc32 for crc32, _ in scored)
     doubts: dict[int, list[str]] = {run.pk: [] for run in runs}
     counting = [run for run in runs if run.status != Run.Status.REJECTED]
-    pooled = _pooling_doubts(submission, counting)
+    pooled = of_pooling(submission.benchmark, ((x.track, x.seed, x.path) for x in counting))
     twins = _twins(submission, counting)
     for run in counting:
         if twin := twins.get(run.pk):
@@ -25,7 +31,8 @@ def about(submission: Submission, runs: list[Run]) -> dict[int, list[str]]:
                 f"Your team's {twin.visibility} submission {twin.name} has the same predictions. "
                 "Their equal scores can show whose the anonymous one is."
             )
-        doubts[run.pk] += pooled[run.track_id]
+        remedy = f" {_STAYS}" * submission.check_only
+        doubts[run.pk] += [doubt + remedy for doubt in pooled[run.track_id]]
         if run.pk in odd:
             doubts[run.pk].append(
                 f"{run.path} names no seed, unlike another file of its track, and counts as seed "
@@ -34,8 +41,7 @@ def about(submission: Submission, runs: list[Run]) -> dict[int, list[str]]:
         if run.status == Run.Status.VALID and copies[run.crc32] > 1:
             doubts[run.pk].append(
                 "The same file stands in another cell of this check, and each would be scored. "
-                "If one is a wrong copy, add the right file for its cell. A cell cannot be "
-                "emptied: for that, start a new check, on the submit page or with another --name."
+                f"If one is a wrong copy, add the right file for its cell. {_STAYS}"
             )
         if run.status == Run.Status.SCORED and tracks_of_file[run.crc32] > 1:
             doubts[run.pk].append(
@@ -45,11 +51,14 @@ def about(submission: Submission, runs: list[Run]) -> dict[int, list[str]]:
     return doubts
 
 
-def _pooling_doubts(submission: Submission, runs: list[Run]) -> dict[int, list[str]]:
+def of_pooling(
+    benchmark: Benchmark, files: Iterable[tuple[Track, int, str]]
+) -> dict[int, list[str]]:
+    """By track, for files that are given as track, seed and path."""
     paths: dict[Track, dict[int, str]] = defaultdict(dict)
-    for run in runs:
-        paths[run.track][run.seed] = run.path
-    definition = submission.benchmark.definition
+    for track, seed, path in files:
+        paths[track][seed] = path
+    definition = benchmark.definition
     return {x.pk: pooling_doubts(definition, x.language, own) for x, own in paths.items()}
 
 

@@ -10,7 +10,7 @@ from uuid import UUID
 from django.core.files.base import ContentFile
 
 from leaderboard.domain import disclosure
-from leaderboard.domain.entries import deliveries, quotas, refills, uploads
+from leaderboard.domain.entries import deliveries, doubts, quotas, refills, uploads
 from leaderboard.domain.entries.deliveries import Delivery, Incoming, Placement
 from leaderboard.domain.entries.reports import FileReport
 from leaderboard.domain.organising import schedule
@@ -27,6 +27,7 @@ class PlannedFile:
     path: str
     errors: Sequence[str]
     cell: str = ""
+    warnings: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -81,10 +82,14 @@ def plan(
     files = [PlannedFile(sent_as[each.incoming], errors) for each, errors in unplaced.items()]
     runs = list(submission.runs.all()) if submission else []
     left_open = refills.still_open(runs, sent={(each.track.pk, each.seed) for each in placements})
+    pooled = doubts.of_pooling(
+        benchmark, ((x.track, x.seed, x.candidate.path) for x in placements if not x.errors)
+    )
     for placement in placements:
+        warnings = [*placement.warnings, *pooled.get(placement.track.pk, [])]
         errors = placement.errors or _seed_questions(placement, left_open, runs)
         for each in (placement.candidate, *placement.rivals):
-            files.append(PlannedFile(sent_as[each.incoming], errors, _cell(placement)))
+            files.append(PlannedFile(sent_as[each.incoming], errors, _cell(placement), warnings))
     if submission is None:
         return Plan(None, files, [])
     return Plan(submission.pk, files, _arrived(submission, delivery, paths))

@@ -110,7 +110,8 @@ class Part:
     def other_words(self) -> set[str]:
         """Those that name no setting or seed, and do not just call it predictions."""
         own = self._remainder.split("-") if self.has_other_words else []
-        return {x for x in own if not _NO_MODEL.fullmatch(x)}
+        others = {x for x in own if not _NO_MODEL.fullmatch(x)}
+        return others - {"test"} if others != {*own} else others  # As in `test_predictions`
 
     @cached_property
     def _remainder(self) -> str:
