@@ -21,34 +21,23 @@ export async function showLanding(form, offered, chosen, setTaken) {
   if (turn !== latest) return;
   const box = form.querySelector("[data-landing]");
   const summary = box.querySelector("summary");
+  const { rivals, strays, sound, late, aside } = byFate(files, filled, box.dataset.passedOver);
+  const [faulty, doubts] = [[...rivals, ...strays], byWarnings(sound)];
+  const leftOut = offered.filter((each) => !chosen.includes(each));
+
   const button = (textContent, meant, isTaken) => {
     const onclick = () => { setTaken(meant, isTaken); summary.focus({ preventScroll: true }); };
     return element("button", { type: "button", className: "small secondary", textContent, onclick });
   };
-  const kindOf = ({ path, cell, errors }) => {
-    const isShared = cell && files.filter((each) => each.cell === cell).length > 1;
-    if (isShared) return filled?.get(cell) === path ? "late" : "rival";
-    if (!errors.length) return filled?.has(cell) ? "late" : "sound";
-    return errors[0].endsWith(box.dataset.passedOver) ? "aside" : "stray";
-  };
-  const [rivals, strays, sound, late, aside] = ["rival", "stray", "sound", "late", "aside"].map((kind) => files.filter((each) => kindOf(each) === kind));
-  const faulty = [...rivals, ...strays];
-  const leftOut = offered.filter((each) => !chosen.includes(each));
   const controls = (file) => (chosen.length > 1 ? waysOut(file, faulty).map(([text, out]) => button(text, out, false)) : []);
-  const placedRow = (each) => row(described(form, each), controls(each));
-  const doubts = new Map();
-  for (const each of sound.filter(({ warnings }) => warnings.length)) {
-    const doubt = each.warnings.join(" ");
-    doubts.set(doubt, [...(doubts.get(doubt) ?? []), each]);
-  }
-
+  const placed = (file, mark = [], className = "") => row([...described(form, file), ...mark], controls(file), className);
   box.querySelector("ul").replaceChildren(
-    ...rivals.map((each) => row([...described(form, each), ...badge("error", filled?.has(each.cell) ? "filled by another file" : "shared: keep one file")], controls(each))),
+    ...rivals.map((each) => placed(each, badge("error", filled?.has(each.cell) ? "filled by another file" : "shared: keep one file"))),
     ...strays.map((each) => row(each.errors, controls(each))),
-    ...[...doubts].flatMap(([doubt, own]) => [row([...badge("warning", "worth a look"), " ", doubt]), ...own.map(placedRow)]),
-    ...sound.filter(({ warnings }) => !warnings.length).map(placedRow),
+    ...[...doubts].flatMap(([doubt, own]) => [row([doubt], [], "doubted"), ...own.map((each) => placed(each, [], "doubted"))]),
+    ...sound.filter(({ warnings }) => !warnings.length).map((each) => placed(each)),
     ...leftOut.map((each) => row([code(each.path), " is left out"], [button("Put back", [each.path], true)])),
-    ...late.map((each) => row([...described(form, each), ...badge("", "filled already")], controls(each))),
+    ...late.map((each) => placed(each, badge("", "filled already"))),
     ...aside.map((each) => row(each.errors)),
   );
   summary.textContent = refusal ?? [
@@ -61,6 +50,28 @@ export async function showLanding(form, offered, chosen, setTaken) {
   ].filter(Boolean).join("; ");
   box.hidden = !files.length && !leftOut.length;
   box.open ||= files.length <= MOST_UNFOLDED || Boolean(faulty.length || doubts.size || leftOut.length || refusal);
+}
+
+// `filled` has the path of each run that can no longer be replaced, by its cell.
+function byFate(files, filled, passedOver) {
+  const fateOf = ({ path, cell, errors }) => {
+    const isShared = cell && files.filter((each) => each.cell === cell).length > 1;
+    if (isShared) return filled?.get(cell) === path ? "late" : "rivals";
+    if (!errors.length) return filled?.has(cell) ? "late" : "sound";
+    return errors[0].endsWith(passedOver) ? "aside" : "strays";
+  };
+  const found = { rivals: [], strays: [], sound: [], late: [], aside: [] };
+  for (const each of files) found[fateOf(each)].push(each);
+  return found;
+}
+
+function byWarnings(files) {
+  const found = new Map();
+  for (const each of files.filter(({ warnings }) => warnings.length)) {
+    const text = each.warnings.join(" ");
+    found.set(text, [...(found.get(text) ?? []), each]);
+  }
+  return found;
 }
 
 async function plan(form, paths) {
@@ -115,8 +126,8 @@ function badge(kind, textContent) {
   return [" ", element("span", { className: `badge ${kind}`, textContent })];
 }
 
-function row(words, controls = []) {
-  const [item, text] = [element("li"), element("span")];
+function row(words, controls = [], className = "") {
+  const [item, text] = [element("li", { className }), element("span")];
   text.append(...words);
   item.append(text, ...controls);
   return item;
