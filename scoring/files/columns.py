@@ -39,7 +39,9 @@ def says_prediction(name: str) -> bool:
 
 def says_distance(name: str) -> bool:
     """Whether a name suggests that the lowest value is best."""
-    return bool(re.search("distance|dists?$|^l2|loss(es)?$|nll$|perplexit|^ppl", name))
+    if re.search("^neg|(?<!dis)sim(ilarit(y|ies))?$", name):
+        return False
+    return bool(re.search("distance|dists?$|dissim|^l2|loss(es)?$|nll$|perplexit|^ppl", name))
 
 
 def find_ids(table: Table, gold: Ids | None, values: Collection[int]) -> tuple[int | None, IdRole]:

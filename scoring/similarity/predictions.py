@@ -33,13 +33,14 @@ def read_table(gold: Gold, table: Table, options: Options) -> Predictions:
     column = table.find(columns.says_prediction, SCORE | MEASURE)
     if column is None:
         column = table.only(_other_columns(gold, table))
+    if column in table.matching(columns.says_distance):
+        raise Refusal(
+            f"{table.origin.name}: the column {table.titles([column])} is named as distances are, "
+            "but the highest score must be the most alike. Convert them, as with 1 - distance, "
+            "and name the column “similarity”. If they are similarities already, only rename it."
+        )
     is_as_in_gold = column in table.matching(SCORE | MEASURE | LABEL)
     doubted = doubts(table, column, _score_otherwise) if is_as_in_gold else []
-    if column in table.matching(columns.says_distance):
-        doubted.append(
-            f"The column {table.titles([column])} was read as similarities, so the highest is the "
-            "most alike. If the lowest is, the result is inverted."
-        )
     [scores], rows = read_items(table, gold.labels, [Reader(column, parse_scores, _fault)])
     warnings = (*rows.warnings, *doubted, *_warnings(scores, *gold.task.range))
     return Predictions({"scores": scores}, warnings)
