@@ -36,11 +36,15 @@ class Part:
 
     @cached_property
     def languages(self) -> list[Language]:
-        """Those that it mentions by code or by name, also its own."""
+        """Those that it mentions by code or by name, also its own, or as in `en_to_sw`."""
+        languages = self.definition.languages
+        sources = [name for x in languages if x.reference for name in (x.tag, *_names_of(x))]
         return [
             each
-            for each in self.definition.languages
-            if _mentions(self.phrases, _names_of(each)) or _holds_word(self.text, each.native)
+            for each in languages
+            if _mentions(self.phrases, _names_of(each))
+            or _holds_word(self.text, each.native)
+            or _mentions(self.phrases, (f"{x} to {each.tag}" for x in sources if x and each.tag))
         ]
 
     @cached_property
