@@ -196,15 +196,13 @@ def mostly_unknown(known: Ids, origin: Origin, targets: Array) -> str:
 def _by_id(gold: Labels, rows: Rows, ids: Ids) -> Array:
     targets = gold.ids.find(ids)
     unknown = np.flatnonzero(targets < 0)
+    fault = "unknown id."
     if problem := mostly_unknown(gold.ids, rows.origin, targets):
         rows.problems.add_first(problem)
-    rows.blame(
-        unknown,
-        lambda row: (
-            "unknown id. Use the test set's ids exactly as they are written, or remove the row "
-            "if it is no item."
-            if ids.text(row)
-            else EMPTY_ID
-        ),
-    )
+    else:
+        fault += (
+            " Use the test set's ids exactly as they are written, or remove the row if it is no "
+            "item."
+        )
+    rows.blame(unknown, lambda row: fault if ids.text(row) else EMPTY_ID)
     return targets

@@ -151,6 +151,8 @@ class Table:
                 advice = "give the others names that do not sound like it"
             if self.header is None and len(columns) > 2:
                 advice = "if the rows are batches, write one value a line"
+            elif self.header is None:
+                advice = f"save it with a header that calls the right one “{self.clear_name}”"
             raise Refusal(
                 f"{self.origin.name} has several columns that are equally likely to be the one to "
                 f"read: {self.titles(columns)}. Keep one, or {advice}."

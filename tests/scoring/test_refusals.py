@@ -81,7 +81,7 @@ RANKING = {
     "cut, no separator": (mind(RANKS).replace(" ", "")[:-6], "line 12 .id 112.*not closed"),
     "unknown": (mind(RANKS, changed(IMPRESSIONS, 3, 999)), "line 4 .id 999.: unknown.*104 is miss"),
     "a line of the log": (mind(RANKS) + "Done\n", "id Done.*remove the row"),
-    "another split": (mind(RANKS, range(500, 512)), "another split"),
+    "another split": (mind(RANKS, range(500, 512)), "another split.*unknown id.\n"),
     "conflict": (mind(RANKS) + mind([RANKS[0][::-1]], [101]), "line 13 .id 101.*line 1\\b"),
     "short": (mind(changed(RANKS, 2, RANKS[2][1:])), "line 3 .id 103.: 13 values for 14"),
     "no values": (mind(changed(RANKS, 2, [])), "id 103.: 0 values"),

@@ -11,8 +11,8 @@ from scoring.benchmarks.paths.pooling import pooling_doubts
 from scoring.benchmarks.seeds import DEFAULT_SEED
 
 _STAYS = (
-    "A cell cannot be emptied: for that, start a new check, on the submit page or with another "
-    "--name."
+    "A cell cannot be emptied: for that, start a new check without its file, on the submit page or "
+    "with --exclude."
 )
 
 
