@@ -23,6 +23,7 @@ export async function showLanding(form, offered, chosen, setTaken) {
   const summary = box.querySelector("summary");
   const { rivals, strays, sound, late, aside } = byFate(files, filled, box.dataset.passedOver);
   const [faulty, doubts] = [[...rivals, ...strays], byWarnings(sound)];
+  const passedOver = paths.length - files.length + aside.length;
   const leftOut = offered.filter((each) => !chosen.includes(each));
 
   const button = (textContent, meant, isTaken) => {
@@ -43,6 +44,8 @@ export async function showLanding(form, offered, chosen, setTaken) {
   summary.textContent = refusal ?? [
     tally(sound, paths.length),
     rivals.length && `${rivals.length} with the track and seed of another`,
+    strays.length && `${strays.length} not placed`,
+    files.length && passedOver && `${passedOver} passed over, as logs and the like are`,
     doubts.size && counted(doubts.size, "warning"),
     late.length && `${late.length} for ${late.length > 1 ? "cells that are" : "a cell that is"} filled already`,
     leftOut.length && `${leftOut.length} left out`,

@@ -205,17 +205,17 @@ def test_the_form_shows_where_files_land_before_they_are_sent(page, url, tmp_pat
     expect(landing.locator("summary")).to_have_text("4 files placed, in 1 track; 2 left out")
 
     files = {f"vie/{seed}/{name}.txt": GOOD for seed in (1, 2) for name in ("dev", "test")}
-    files |= {"tha/seed10.txt": GOOD, "tha/seed2.txt": GOOD}
+    files |= {"tha/seed10.txt": GOOD, "tha/seed2.txt": GOOD, "tha/train.log": b"Done"}
     page.set_input_files("#id_folder", write(tmp_path / "entry", files))
     expect(landing.locator("summary")).to_contain_text(
-        "2 of 6 files placed, in 1 track; 4 with the"
+        "2 of 7 files placed, in 1 track; 4 with the track and seed of another; 1 passed over"
     )
     expect(landing.locator("li")).to_contain_text(["keep one file", "seed 2", "seed 10"])
     assert serious_violations(page) == []
     assert page.request.get(f"{url}/api/v1/submissions/").json()["count"] == 0
 
     landing.locator("li", has_text="1/dev.txt").get_by_text("all 2 so named").click()
-    expect(landing.locator("summary")).to_contain_text("4 files placed, in 2 tracks")
+    expect(landing.locator("summary")).to_contain_text("4 of 5 files placed, in 2 tracks")
     landing.locator("li", has_text="seed10.txt").get_by_text("Leave out").click()
     page.get_by_label("Name", exact=True).fill("Weeded")
     press(page, "Check only")
