@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import wraps
 from typing import Any
+from urllib.parse import urlsplit, urlunsplit
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.paginator import Page, Paginator
 from django.forms import Form
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponseBase, HttpResponseNotAllowed
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
@@ -19,6 +21,7 @@ from scoring.errors import Refusal
 
 View = Callable[..., HttpResponseBase]
 ROWS_PER_PAGE = 50
+LOGGED_OUT = "You had been logged out, so nothing was saved or done. Log in, and do it again."
 
 
 class UserRequest(HttpRequest):
@@ -28,7 +31,32 @@ class UserRequest(HttpRequest):
 
 
 def private_page(view: View) -> View:
-    return never_cache(login_required(view))
+    @wraps(view)
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        if request.user.is_authenticated:
+            return view(request, **arguments)
+        if request.method != "POST":
+            return redirect_to_login(request.get_full_path())
+        # The login cannot send the form again, so it leads back to the page that had it.
+        messages.warning(request, LOGGED_OUT)
+        _, host, *place = urlsplit(request.headers.get("Referer", ""))
+        return redirect_to_login(
+            urlunsplit(["", "", *place]) if host == request.get_host() else "/"
+        )
+
+    return never_cache(guarded)
+
+
+def form_target(view: View) -> View:
+    """An address that only takes a form. A browser that opens it gets a page that says so."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        if request.method == "POST":
+            return view(request, **arguments)
+        return HttpResponseNotAllowed(["POST"], render_to_string("405.html", request=request))
+
+    return guarded
 
 
 def private_file(view: View, *, page: str) -> View:

@@ -7,7 +7,8 @@ from django.db.models import Exists, OuterRef, QuerySet
 from leaderboard.domain.gold import orders
 from leaderboard.domain.gold.switching import has_been_live
 from leaderboard.domain.gold.test_sets import live, live_twin, replaced_by, stage_of, staged_rivals
-from leaderboard.models import Pack, Score, TestSet
+from leaderboard.models import Pack, Score, TestSet, Track
+from scoring.benchmarks.definition import Definition
 from scoring.benchmarks.paths import languages_named
 from scoring.errors import counted, listing
 from scoring.gold import SPLIT_CAPTION
@@ -33,8 +34,18 @@ def facts(test_set: TestSet) -> list[tuple[str, str]]:
 
 def coverage(test_set: TestSet) -> str:
     """The tracks that it serves, in words."""
-    definition = test_set.benchmark.definition
-    served = set(test_set.tracks.values_list("setting", "language"))
+    return _in_words(test_set.benchmark.definition, test_set.tracks.all())
+
+
+def partial_coverage(test_set: TestSet) -> str:
+    """The tracks that it is live on, where those are only some of its own."""
+    live_tracks = test_set.live_tracks.all()
+    is_partial = 0 < live_tracks.count() < test_set.tracks.count()
+    return _in_words(test_set.benchmark.definition, live_tracks) if is_partial else ""
+
+
+def _in_words(definition: Definition, tracks: QuerySet[Track]) -> str:
+    served = set(tracks.values_list("setting", "language"))
     if len(served) == len(definition.tracks):
         return f"All {len(served)} tracks" if len(served) > 1 else "The only track"
     return ": ".join(filter(None, [counted(len(served), "track"), definition.scope_of(served)]))

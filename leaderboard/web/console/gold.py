@@ -5,13 +5,12 @@ from typing import Any
 from django.db.models import Count
 from django.http import FileResponse, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
-from django.views.decorators.http import require_POST
 
 from leaderboard.domain import audit
 from leaderboard.domain.gold import lost_files, preview, switching, test_sets
 from leaderboard.domain.organising import moves
 from leaderboard.models import Benchmark, TestSet
-from leaderboard.web.base import UserRequest, page_of, posted, reported
+from leaderboard.web.base import UserRequest, form_target, page_of, posted, reported
 from leaderboard.web.console import forms
 from leaderboard.web.console.access import for_organisers_of, show
 from scoring.errors import Refusal
@@ -25,7 +24,10 @@ def index(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
         request,
         "test_sets",
         benchmark,
-        test_sets=[(each, test_sets.stage_of(each), preview.coverage(each)) for each in listed],
+        test_sets=[
+            (each, test_sets.stage_of(each), preview.coverage(each), preview.partial_coverage(each))
+            for each in listed
+        ],
         live_counts=dict(benchmark.tracks.values_list("test_set").annotate(Count("pk")).order_by()),
         lost=test_sets.live_but_lost(benchmark),
         without_gold=without_gold,
@@ -82,6 +84,7 @@ def detail(request: UserRequest, test_set: TestSet) -> HttpResponse:
         lost=[test_set] * lost_files.is_lost(test_set),
         facts=preview.facts(test_set),
         elsewhere=test_set.tracks.exclude(test_set=test_set).count(),
+        live_on=preview.partial_coverage(test_set),
         replaced=test_sets.replaced_by(test_set),
         cautions=preview.cautions(test_set),
         rescored=rescored,
@@ -94,7 +97,7 @@ def detail(request: UserRequest, test_set: TestSet) -> HttpResponse:
     )
 
 
-@require_POST
+@form_target
 @for_organisers_of(TestSet)
 def act(request: UserRequest, test_set: TestSet) -> HttpResponseBase:
     by, action = request.user, request.POST.get("action")

@@ -4,11 +4,10 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.http import require_POST
 
 from leaderboard.domain.gold import packs
 from leaderboard.models import Pack, PackAcceptance, TestSet
-from leaderboard.web.base import UserRequest, posted, reported
+from leaderboard.web.base import UserRequest, form_target, posted, reported
 from leaderboard.web.console.access import for_organisers_of, show
 from scoring.errors import Refusal
 from scoring.kits.catalogue import KITS
@@ -50,7 +49,7 @@ def page(request: UserRequest, test_set: TestSet) -> HttpResponse:
     )
 
 
-@require_POST
+@form_target
 @for_organisers_of(TestSet)
 def remove(request: UserRequest, test_set: TestSet) -> HttpResponse:
     with reported(request, "The input pack is removed."):

@@ -2,11 +2,11 @@
 
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from leaderboard.domain.gold import packs
 from leaderboard.models import Benchmark
-from leaderboard.web.base import UserRequest, private_page, reported
+from leaderboard.web.base import UserRequest, form_target, private_page, reported
 from scoring.errors import Refusal
 from scoring.kits.catalogue import KITS
 
@@ -23,7 +23,7 @@ def page(request: HttpRequest, benchmark: str) -> HttpResponse:
     return render(request, "packs/pack.html", context)
 
 
-@require_POST
+@form_target
 @private_page
 def accept(request: UserRequest, benchmark: str, pk: int) -> HttpResponse:
     pack = packs.find_offered(get_object_or_404(Benchmark, slug=benchmark), pk)

@@ -4,13 +4,12 @@ from django.contrib import auth, messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_POST
 
 from leaderboard.domain import disclosure
 from leaderboard.domain.people import accounts, leaving, teams
 from leaderboard.models import Team
 from leaderboard.transfers import absolute
-from leaderboard.web.base import UserRequest, posted, reported
+from leaderboard.web.base import UserRequest, form_target, posted, reported
 from leaderboard.web.participant.forms import NameForm, PasswordForm
 from scoring.errors import Refusal
 
@@ -30,7 +29,7 @@ def my_account(request: UserRequest) -> HttpResponse:
     return render(request, "participant/account.html", context)
 
 
-@require_POST
+@form_target
 def revoke_token(request: UserRequest, pk: int) -> HttpResponse:
     get_object_or_404(request.user.tokens, pk=pk).delete()
     messages.success(request, "The token is revoked.")
@@ -50,7 +49,7 @@ def delete_account(request: UserRequest) -> HttpResponse:
     return render(request, "participant/delete.html", context)
 
 
-@require_POST
+@form_target
 def create_team(request: UserRequest) -> HttpResponse:
     with reported(request):
         team = teams.create(by=request.user, name=request.POST.get("name", ""))
@@ -75,14 +74,14 @@ def my_team(request: UserRequest, pk: int) -> HttpResponse:
     return render(request, "participant/team.html", context)
 
 
-@require_POST
+@form_target
 def renew_invitation(request: UserRequest, pk: int) -> HttpResponse:
     with reported(request, "The old link no longer works."):
         teams.renew_invitation(by=request.user, team=_own_team(request, pk))
     return redirect("my-team", pk)
 
 
-@require_POST
+@form_target
 def remove_member(request: UserRequest, pk: int, member_id: int) -> HttpResponse:
     team = _own_team(request, pk)
     member = get_object_or_404(team.members, pk=member_id)

@@ -6,7 +6,6 @@ from uuid import UUID
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.views.decorators.http import require_POST
 
 from leaderboard import transfers
 from leaderboard.domain import disclosure
@@ -17,7 +16,7 @@ from leaderboard.domain.organising import finals, schedule
 from leaderboard.domain.people import teams
 from leaderboard.domain.results import placings
 from leaderboard.models import Run, Submission
-from leaderboard.web.base import UserRequest, page_of, posted, reported
+from leaderboard.web.base import UserRequest, form_target, page_of, posted, reported
 from leaderboard.web.participant.forms import READINGS, AnswerForm, DetailsForm, FilesForm
 from leaderboard.web.participant.grid import grid_of, warnings_of
 from scoring.errors import Refusal
@@ -72,7 +71,7 @@ def withdraw(request: UserRequest, pk: UUID) -> HttpResponse:
     return redirect("my-submission", pk)
 
 
-@require_POST
+@form_target
 def answer(request: UserRequest, pk: UUID) -> HttpResponse:
     submission = _own(request, pk)
     form = AnswerForm(**posted(request), definition=submission.benchmark.definition)
@@ -91,14 +90,14 @@ def answer(request: UserRequest, pk: UUID) -> HttpResponse:
     return redirect("my-submission", pk)
 
 
-@require_POST
+@form_target
 def enter(request: UserRequest, pk: UUID) -> HttpResponse:
     with reported(request):
         follow_ups.enter_check(by=request.user, submission=_own(request, pk))
     return redirect("my-submission", pk)
 
 
-@require_POST
+@form_target
 def choose_final(request: UserRequest, pk: UUID) -> HttpResponse:
     with reported(request):
         final = request.POST.get("final") == "true"

@@ -117,14 +117,16 @@ def test_the_preview_warns_of_other_ids_and_of_labels_that_were_public(
 def test_a_live_version_warns_before_it_takes_a_track_back(console):
     first = load_gold("xmind", RANKING.gold()).test_sets.get()
     address = reverse("console-test-set", args=[first.pk])
-    assert "Before you return it" not in console.get(address).text
+    assert "If you return it" not in console.get(address).text
     load_gold("xmind", builders.GeneratedTestSet("ranking", 30).gold(), languages=["swh"])
 
     page = console.get(address).text
     unseen = {"action": "go-live", "cautions": ""}
     answer = console.post(reverse("console-test-set-act", args=[first.pk]), unseen, follow=True)
 
-    assert re.search("Before you return it.*the place of version 2, .*Swahili", page)
+    assert re.search("If you return it.*the place of version 2, .*Swahili", page)
+    listed = console.get(reverse("console-benchmark", args=["xmind"])).text
+    assert all("on <bdi>53 tracks: Somali, " in each for each in (page, listed))
     assert ("Return it to all its tracks" in page, "Make it live" in page) == (True, False)
     assert "There is a new warning" in answer.text
 

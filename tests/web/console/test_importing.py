@@ -138,7 +138,7 @@ def test_a_live_version_lists_no_misfits_of_a_track_that_it_has_lost(console, ra
     load_gold("xmind", RANKING.gold(), languages=["swh"])
     page = console.get(address).text
     assert not re.search("(does|do) not fit", page)
-    assert re.search("Before you return it.*will not fit", page)
+    assert re.search("If you return it.*will not fit", page)
 
 
 def test_a_number_that_is_handed_out_again_brings_no_history(db):
