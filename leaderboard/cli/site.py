@@ -42,12 +42,17 @@ def open_site(*, expected: bool = True, needs_files: bool = False) -> None:
             click.echo(f"Making a new site in {_place()}. {_ELSEWHERE}", err=True)
         migrate()
     _mark_folder_unless_taken()
-    if expected and not is_new and _may_be_stray():
-        click.echo(f"Using the site in {_place()}, which has never run. {_ELSEWHERE}", err=True)
+    if expected and not is_new:
+        warn_if_never_run()
     if fault := _lack_of_files():
         if needs_files and connection.vendor != "sqlite":  # SQLite shows the folder to be right
             raise click.ClickException(fault)
         click.echo(f"Warning: {fault}", err=True)
+
+
+def warn_if_never_run() -> None:
+    if _may_be_stray():
+        click.echo(f"Using the site in {_place()}, which has never run. {_ELSEWHERE}", err=True)
 
 
 def name_stray_site() -> None:

@@ -3,7 +3,7 @@ import socket
 
 import click
 
-from leaderboard.cli.site import require_folder, require_site, set_up
+from leaderboard.cli.site import require_folder, require_site, set_up, warn_if_never_run
 
 
 @click.command()
@@ -28,6 +28,8 @@ def command(role: str | None) -> None:
     click.echo(json.dumps(report, indent=2))
     if not report["ready"]:
         require_site()
+        if report["database"]:
+            warn_if_never_run()
         parts = ("database", "storage", "broker", "workers", "beat")
         lacking = ", ".join(part for part in parts if report[part] == 0)
         cause = f"Check its {lacking}" if lacking else "Runs have waited too long"

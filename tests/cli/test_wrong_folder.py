@@ -24,6 +24,7 @@ def test_a_site_that_only_the_folder_chose_is_named_until_it_has_run(site, monke
     site.data.rename(site.folder / "polyboard-data")
     del site.environment["POLYBOARD_DATA"]
     assert "polyboard-data, which has never run" in site.run("add-user", "third").stderr
+    assert "polyboard-data, which has never run" in site.run("status", check=False).stderr
     (site.folder / "gold.tsv").write_bytes(RANKING.gold())
     said = site.run("import-gold", "xmind", "gold.tsv").stderr
     assert said.splitlines()[-1].startswith(f"This went to the site in {site.folder}")
