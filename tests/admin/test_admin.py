@@ -44,6 +44,7 @@ def test_every_model_can_be_read_and_none_added_changed_or_deleted(admin, contes
         for secret in (contest.salt, participant.teams.get().invitation, "md5$", "delete_selected"):
             assert secret not in shown
         assert str(model._meta.verbose_name) in shown
+        assert "/history/" not in shown
         for step in ("add/", f"{row.pk}/change/", f"{row.pk}/delete/"):
             assert admin.post(listing + step, {"post": "yes"}).status_code == 403
 
