@@ -73,6 +73,13 @@ class Pagination(pagination.PageNumberPagination):
     page_size_query_param = "page_size"
     max_page_size = 1000
 
+    def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
+        """Without the framework's example links, which lead to another site's accounts."""
+        paginated = super().get_paginated_response_schema(schema)
+        for link in ("next", "previous"):
+            paginated["properties"][link]["example"] = None
+        return paginated
+
 
 def user_of(request: Request) -> User:
     if not isinstance(request.user, User):

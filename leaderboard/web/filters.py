@@ -8,12 +8,14 @@ from django import template
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html, format_html_join
+from django.utils.safestring import mark_safe
 
 from leaderboard.domain.results import notation
 from leaderboard.models import Benchmark
 from scoring.metrics import Metric
 
 register = template.Library()
+_FITS_A_PHONE_COLUMN = 14
 
 
 @register.filter
@@ -88,6 +90,13 @@ def paragraphs(text: str) -> list[str]:
 def bare_links(text: str) -> str:
     """`urlize` would take Markdown's `[text](address)` for one address."""
     return re.sub(r"\[([^\[\]]+)\]\((https?://(?:[^\s()]|\([^\s()]*\))+)\)", r"\1 (\2)", text)
+
+
+@register.filter
+def breakable(name: str) -> str:
+    """Lets a long model name wrap at its slashes and underscores, before it must within a word."""
+    parts = re.split(r"(?<=[/_])", name) if len(name) > _FITS_A_PHONE_COLUMN else [name]
+    return format_html_join(mark_safe("<wbr>"), "{}", zip(parts))
 
 
 @register.filter

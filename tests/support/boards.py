@@ -48,5 +48,5 @@ def enter(benchmark, name, values, *, team="A team", **fields):
 def text(response):
     """What a page says, without its markup."""
     assert response.status_code == 200, response.status_code
-    plain = re.sub(r"</?(?:bdi|strong|b)\b[^>]*>", "", response.text)
+    plain = re.sub(r"</?(?:bdi|strong|b|wbr)\b[^>]*>", "", response.text)
     return " ".join(unescape(re.sub(r"<[^>]+>", " ", plain)).split())

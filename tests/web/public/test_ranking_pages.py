@@ -100,6 +100,17 @@ def test_an_empty_board_says_what_to_do(client, db, address):
     assert "No entries yet" in text(client.get(address, {"again": 1}))
 
 
+def test_a_comparison_invites_no_upload_before_there_is_gold(client, db):
+    assert "Submit predictions" not in text(client.get("/compare/xmind/"))
+    open_board("xmind")
+    assert "has none. Submit predictions" in text(client.get("/compare/xmind/", {"again": 1}))
+
+
+def test_a_long_name_may_wrap_at_its_slashes_and_stays_text(client, board):
+    enter(board, "<org>/multilingual_v2", 0.7)
+    assert "&lt;org&gt;/<wbr>multilingual_<wbr>v2" in client.get(SWAHILI).text
+
+
 def test_an_average_that_lacks_gold_invites_no_upload(client, board):
     board.tracks.filter(language__in=["fin", "tur"]).update(test_set=None)
     page = text(client.get(SWAHILI.replace("swh", "all")))
