@@ -42,6 +42,7 @@ AUDIENCES = [
     (INSIDERS, "submission my-submission my-file"),
     (INSIDERS, "api-submission-detail api-submission-file"),
     (MEMBER, "edit-submission withdraw-submission answer-question enter-check choose-final"),
+    (MEMBER, "dismiss-not-taken"),
     (MEMBER, "api-submission-runs api-submission-finish api-submission-answer"),
     (MEMBER, "api-submission-enter api-submission-withdraw api-submission-final"),
     (MEMBER, "my-team renew-invitation remove-member revoke-token api-token-detail"),

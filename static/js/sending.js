@@ -66,6 +66,7 @@ export class Sender {
     const strays = plan.files.filter((each) => !each.cell);
     if (batches.length) batches[0].push(...strays.slice(0, 100).map(({ path }) => ({ path, file: new Blob() })));
     else this.errors.push(...strays.flatMap((each) => each.errors));
+    this.hasAllArrived = !batches.length && (cells.size > 0 || zipped.includes(true));
     return batches;
   }
 

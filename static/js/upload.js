@@ -5,6 +5,7 @@ import { isPlacing, showLanding } from "./landing.js";
 import { Failure, Sender, hex, sizeOf } from "./sending.js";
 
 const UNFINISHED = "unfinished-upload";
+const NOTHING_NEW = "Nothing was added: the submission has these predictions already.";
 const LISTED_PROBLEMS = 20;
 const form = document.querySelector("[data-upload]");
 const part = (name) => form.querySelector(`[data-${name}]`);
@@ -85,6 +86,10 @@ function showProblems(problems, submission) {
   part("problems").focus();
 }
 
+function isFault(error) {
+  return !error.endsWith(part("landing").dataset.passedOver);
+}
+
 function pageOf(submission) {
   return `${form.dataset.pages}${submission}/`;
 }
@@ -135,6 +140,9 @@ async function submit(event) {
   showProgress(0, sizeOf(chosen));
   try {
     await sender.send(chosen);
+    if (sender.hasAllArrived) sender.errors = sender.errors.filter(isFault);
+    // A new submission whose files have all arrived, as after a dropped reply, is simply through.
+    if (sender.hasAllArrived && submission) sender.errors.unshift(NOTHING_NEW);
     if (sender.errors.length) throw new Failure([]);
     if (!submission) delete unfinished[UNFINISHED];
     setBusy(false);

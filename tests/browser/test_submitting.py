@@ -234,6 +234,13 @@ def test_the_form_shows_where_files_land_before_they_are_sent(page, url, tmp_pat
     strays = landing.locator("li", has_text="filled by another file")
     expect(strays).to_contain_text(["1/dev.txt", "2/dev.txt"])
 
+    (tmp_path / "entry/tha/seed10.txt").rename(tmp_path / "entry/notes.md")
+    for seed in (1, 2):
+        (tmp_path / f"entry/vie/{seed}/dev.txt").unlink()
+    page.set_input_files("#id_folder", tmp_path / "entry")
+    press(page, "Add to this submission")
+    expect(page.locator("[data-problems] li")).to_have_text([re.compile("Nothing was added")])
+
 
 @pytest.mark.slow
 def test_a_filled_form_outlasts_a_new_login_in_another_tab(page, url):

@@ -58,10 +58,11 @@ def of_teams(user: User) -> QuerySet[Submission]:
 
 
 def usual_visibility(user: User, benchmark: Benchmark) -> str:
-    """The user's last choice here, or else anywhere, so that haste publishes nobody."""
+    """So that haste publishes nobody: the user's last choice here, a teammate's, or any other."""
     own = of_teams(user).filter(created_by=user)
     own = own.exclude(charged_at=None, visibility=Submission.Visibility.PUBLIC)  # A mere default
-    last = own.filter(benchmark=benchmark).first() or own.first()
+    veiled = of_teams(user).filter(benchmark=benchmark, visibility=Submission.Visibility.ANONYMOUS)
+    last = own.filter(benchmark=benchmark).first() or veiled.first() or own.first()
     return last.visibility if last else Submission.Visibility.PUBLIC
 
 

@@ -84,6 +84,13 @@ def finish(*, by: User, submission: Submission) -> None:
         stop_waiting(submission)
 
 
+def dismiss_not_taken(*, by: User, submission: Submission) -> None:
+    """Stop naming the files that had no place, once the team has seen that they belong nowhere."""
+    disclosure.require_member(by, submission.team)
+    with locked(submission.benchmark_id):
+        Submission.objects.filter(pk=submission.pk).update(errors=[])
+
+
 def stop_waiting(submission: Submission) -> None:
     waiting = Submission.objects.filter(pk=submission.pk, more_announced_at__isnull=False)
     if waiting.update(more_announced_at=None):

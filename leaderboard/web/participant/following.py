@@ -98,6 +98,12 @@ def enter(request: UserRequest, pk: UUID) -> HttpResponse:
 
 
 @form_target
+def dismiss(request: UserRequest, pk: UUID) -> HttpResponse:
+    uploads.dismiss_not_taken(by=request.user, submission=_own(request, pk))
+    return redirect("my-submission", pk)
+
+
+@form_target
 def choose_final(request: UserRequest, pk: UUID) -> HttpResponse:
     with reported(request):
         final = request.POST.get("final") == "true"

@@ -25,6 +25,7 @@ urlpatterns = [
     private(f"{SUBMISSION}withdraw/", following.withdraw, "withdraw-submission"),
     private(f"{SUBMISSION}answer/", following.answer, "answer-question"),
     private(f"{SUBMISSION}enter/", following.enter, "enter-check"),
+    private(f"{SUBMISSION}dismiss/", following.dismiss, "dismiss-not-taken"),
     private(f"{SUBMISSION}final/", following.choose_final, "choose-final"),
     path(
         f"{SUBMISSION}files/<int:file_id>/",

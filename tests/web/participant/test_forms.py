@@ -287,6 +287,28 @@ def test_a_check_names_the_submission_that_it_would_stand_beside(client, ranking
     assert f"/my/submissions/{entry.pk}/#add" in client.get(page).text
 
 
+def test_files_that_were_not_taken_can_be_dismissed(client, ranking, participant):
+    entry = builders.submit(participant, ranking, {SWH: GOOD, "stray.txt": GOOD})
+    client.force_login(participant)
+    dismiss = reverse("dismiss-not-taken", args=[entry.pk])
+    before, after = client.get(f"/my/submissions/{entry.pk}/"), client.post(dismiss, follow=True)
+    assert dismiss in before.text
+    assert ["stray.txt" in page.text for page in (before, after)] == [True, False]
+    assert entry.runs.get().status == "scored"
+
+
+def test_a_newcomers_form_starts_anonymous_beside_a_teammates(client, ranking, participant, rival):
+    entry = builders.submit(participant, ranking, {SWH: GOOD}, details={"visibility": "anonymous"})
+    client.force_login(rival)
+
+    def offered():
+        return client.get("/submit/xmind/").context["form"]["visibility"].value()
+
+    assert offered() == "public"
+    entry.team.members.add(rival)
+    assert offered() == "anonymous"
+
+
 def test_the_names_of_the_classes_reach_participants(client, participant):
     slug = "mevaker-extraction"
     builders.load_gold(slug, b"id,label\na,1\nb,0")
