@@ -3,7 +3,8 @@ from pathlib import Path
 import click
 from django.core.files import File
 
-from leaderboard.cli.site import name_folder_of_first_gold, name_stray_site, open_site
+from leaderboard.cli.site import name_folder_of_first_gold, name_stray_site, open_site, require_site
+from scoring.benchmarks import built_in
 
 INHERITED = "By default as in the gold that it replaces, or in the benchmark's other gold, or else"
 
@@ -43,6 +44,8 @@ def command(
 
     Stored runs are rescored on it, and then all tables switch at once. It needs no running server.
     """
+    if benchmark.lower() not in built_in():  # A new site would lack it too, and be left behind
+        require_site(f"The built-in benchmarks are {', '.join(built_in())}, and not {benchmark!r}.")
     open_site(needs_files=True)
     from leaderboard.cli import going_live, pack_beside
     from leaderboard.domain.gold import test_sets

@@ -135,22 +135,22 @@ def _may_be_stray() -> bool:
     return not (is_chosen or User.objects.filter(is_superuser=True).exists())
 
 
-def require_site() -> None:
+def require_site(remark: str = "") -> None:
     """Set Django up for a command that would mislead if it ran on a new, empty site."""
-    require_folder()
+    require_folder(remark)
     set_up()
     if not is_created():
-        raise _no_site(_place())
+        raise _no_site(_place(), remark)
 
 
-def require_folder() -> None:
+def require_folder(remark: str = "") -> None:
     """Before Django is set up, which would leave a data folder in the wrong place."""
     if not os.environ.get("DATABASE_URL") and not data_path().exists():
-        raise _no_site(data_path())
+        raise _no_site(data_path(), remark)
 
 
-def _no_site(place: object) -> click.ClickException:
-    return click.ClickException(f"There is no site in {place}. {_ELSEWHERE}")
+def _no_site(place: object, remark: str) -> click.ClickException:
+    return click.ClickException(f"There is no site in {place}. {_ELSEWHERE} {remark}".strip())
 
 
 def _place() -> str:

@@ -8,7 +8,8 @@ from tests.support.builders import RANKING
 def test_commands_that_need_a_site_refuse_and_others_say_that_they_make_one(site):
     archive = site.folder / "site.zip"
     archive.write_text("Yesterday's")
-    for command in (["backup", archive], ["status"], ["reset-password", "admin"]):
+    not_built_in = ["import-gold", "own", archive]
+    for command in (["backup", archive], ["status"], ["reset-password", "admin"], not_built_in):
         done = site.run(*command, check=False)
         assert (done.returncode, f"no site in {site.data}." in done.stderr) == (1, True)
     assert archive.read_text() == "Yesterday's"
