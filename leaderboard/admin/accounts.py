@@ -16,9 +16,16 @@ class OrganisedFilter(admin.RelatedFieldListFilter):
         self.title = "benchmark organised"
 
 
+def _ask(request: HttpRequest, users: QuerySet[User], title: str, consequence: str) -> HttpResponse:
+    """Before an action that the owner cannot take back. Its form adds `sure`."""
+    context = {"title": title, "consequence": consequence, "users": users}
+    context["action"] = request.POST["action"]
+    return render(request, "admin/confirm.html", owners_site.each_context(request) | context)
+
+
 @admin.register(User, site=owners_site)
 class UserAdmin(ReadOnly):
-    list_display = ["username", "email", "date_joined", "state", "role"]
+    list_display = ["username", "state", "role", "email", "date_joined"]
     list_filter = ["awaiting_approval", "is_active", ("organised", OrganisedFilter)]
     search_fields = ["username", "email"]
     ordering = ["-awaiting_approval", "-date_joined"]
@@ -41,7 +48,7 @@ class UserAdmin(ReadOnly):
         if user.awaiting_approval:
             return "Waits for approval"
         if not user.is_active:
-            return "Suspended"
+            return "Suspended" if user.last_login else "Declined or suspended"
         return "Must confirm its address" if roles.must_confirm_address(user) else "Active"
 
     def role(self, user: User) -> str:
@@ -80,25 +87,36 @@ class UserAdmin(ReadOnly):
         if len(users) != 1:
             messages.error(request, "Select one account at a time to reset its password.")
             return None
+        if "sure" not in request.POST:
+            consequence = "The account's sessions end. Copy the new password: it is shown once."
+            return _ask(request, users, "Reset the password?", consequence)
         # A page rather than a message, which would pass through a cookie.
         password = roles.reset_password(by=owner(request), user=users[0])
         context = {"title": f"New password for {users[0]}", "password": password}
         return render(request, "admin/password.html", owners_site.each_context(request) | context)
 
     @admin.action(description="Turn two-factor login off")
-    def remove_two_factor(self, request: HttpRequest, users: QuerySet[User]) -> None:
+    def remove_two_factor(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse | None:
+        if "sure" not in request.POST:
+            consequence = "The password alone then logs in, until its user sets a device up again."
+            return _ask(request, users, "Turn two-factor login off?", consequence)
         by = owner(request)
         for_each(request, users, lambda user: roles.remove_two_factor(by=by, user=user))
+        return None
 
     @admin.action(description="Remove the address, so that it logs in without confirming one")
-    def remove_address(self, request: HttpRequest, users: QuerySet[User]) -> None:
+    def remove_address(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse | None:
+        if "sure" not in request.POST:
+            consequence = "The account then gets no mail, until its user adds an address."
+            return _ask(request, users, "Remove the address?", consequence)
         for_each(request, users, lambda user: roles.remove_address(by=owner(request), user=user))
+        return None
 
     @admin.action(description="Make an owner of the site")
     def make_owner(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse | None:
         if "sure" not in request.POST:
-            context = owners_site.each_context(request) | {"title": "Make owners?", "users": users}
-            return render(request, "admin/make_owner.html", context)
+            power = "download every benchmark's gold, and manage every account, yours included"
+            return _ask(request, users, "Make owners?", f"An owner can {power}.")
         for_each(request, users, lambda user: roles.make_owner(by=owner(request), user=user))
         return None
 

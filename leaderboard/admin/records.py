@@ -18,7 +18,7 @@ class BenchmarkAdmin(ReadOnly):
 
 @admin.register(TestSet, site=owners_site)
 class TestSetAdmin(ReadOnly):
-    list_display = ["file_name", "benchmark", "version", "status", "live", "items", "console"]
+    list_display = ["file_name", "version", "live", "benchmark", "status", "items", "console"]
     list_filter = ["benchmark", "status"]
     also_shown = ["labels", "private_share", "checksum", "created_at"]
 

@@ -9,7 +9,7 @@ from django.test import Client
 from django.urls import reverse
 
 from leaderboard.admin import owners_site
-from leaderboard.models import Job, User
+from leaderboard.models import Benchmark, Job, LogEntry, User
 from tests.support.builders import PASSWORD, make_user, upload
 from tests.support.organising import fail, logged, pairs_file, submit_pairs
 
@@ -97,7 +97,7 @@ def test_an_account_with_a_dead_address_gets_in_once_that_is_removed(admin, sett
     assert "confirm-email" in browser.post(reverse("account_login"), credentials).url
     assert "Must confirm its address" in admin.get(USERS, {"q": "typo"}).text
 
-    run(admin, "remove_address", user)
+    run(admin, "remove_address", user, sure="yes")
     assert "Must confirm its address" not in admin.get(USERS, {"q": "typo"}).text
     browser.post(reverse("account_login"), credentials)
     assert browser.get(reverse("my-account")).status_code == 200
@@ -106,13 +106,26 @@ def test_an_account_with_a_dead_address_gets_in_once_that_is_removed(admin, sett
 
 def test_a_reset_password_is_shown_once_and_the_two_factor_stays(admin, organiser):
     add_two_factor(organiser)
-    password = re.search(r'id="new-password">(\w+)<', run(admin, "reset_password", organiser))[1]
+    shown = run(admin, "reset_password", organiser, sure="yes")
+    password = re.search(r'id="new-password">(\w+)<', shown)[1]
     credentials = {"login": "organiser", "password": password}
     assert Client().post(reverse("account_login"), credentials).url == reverse("mfa_authenticate")
 
-    run(admin, "remove_two_factor", organiser)
+    run(admin, "remove_two_factor", organiser, sure="yes")
     assert Client().post(reverse("account_login"), credentials).url != reverse("mfa_authenticate")
     assert logged("reset password") == logged("remove two-factor login") == [("owner", "organiser")]
+
+
+@pytest.mark.parametrize("action", ["reset_password", "remove_two_factor", "remove_address"])
+def test_what_cannot_be_taken_back_asks_first(admin, organiser, action):
+    add_two_factor(organiser)
+    assert f'name="action" value="{action}"' in run(admin, action, organiser)
+    assert not LogEntry.objects.filter(actor="owner").exists()
+
+
+def test_times_are_written_as_in_the_console(admin, contest):
+    Benchmark.objects.update(closes_at="2026-12-31T00:00Z")
+    assert "31 Dec 2026, 00:00" in admin.get("/admin/leaderboard/benchmark/").text
 
 
 def test_the_owner_hands_the_site_over(admin, owner, rival):
