@@ -48,6 +48,8 @@ def test_a_sanction_takes_a_reason_and_can_be_undone(console, entry, kind, actio
     assert ranked(entry.benchmark) == {}
     assert reports.report(entry, insider=True).sanction_reason == "Trained on the test set"
     assert "Trained on the test set" in console.get(entry.get_absolute_url()).text
+    page = console.get(reverse("console-submission", args=[entry.pk])).text
+    assert ("Take it off" in page, "Disqualify it instead" in page) == (False, kind == "hidden")
     assert logged(action) == [("organiser", "Entry, by participant: Trained on the test set")]
 
     moderate(console, entry, "restore")
