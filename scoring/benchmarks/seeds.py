@@ -8,10 +8,7 @@ MAX_SEED = 2**32 - 1
 _SEED = re.compile(  # seed42, or 42seed
     r"(?:seed[\W_]*|(?<![a-z0-9])(?=[0-9]+seed(?![a-z]|[\W_]*[0-9])))([0-9]+)", re.IGNORECASE
 )
-_RUN = re.compile(  # But `sd_2` and `sd0.1` may be deviations
-    r"(?<![a-z0-9])(?:(?:s|rs|run|rep|trial)[\W_]*|sd(?![0-9]+\.[0-9]))([0-9]+)(?![a-z0-9])",
-    re.IGNORECASE,
-)
+_RUN = re.compile(r"(?<![a-z0-9])(?:s|rs|run|rep|trial)[\W_]*([0-9]+)(?![a-z0-9])", re.IGNORECASE)
 # Not part of a word or a decimal, and not the "(2)" that a browser adds to a second download.
 _BARE_NUMBER = re.compile(r"(?<![^\W_]|\()(?<![0-9]\.)[0-9]+(?![^\W_]|\.[0-9])")
 _POWER = r"([0-9]+\.)?[0-9]+e[-+_]?[0-9]+"

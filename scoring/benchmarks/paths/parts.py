@@ -12,6 +12,7 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 _ENDINGS = re.compile(r"(\.[a-z]{3,5}|\.gz)+$", re.IGNORECASE)
 _NO_MODEL = re.compile(r"(pred|prediction|out|output|score|rank|result|submission)s?")
 _NUMBERED = re.compile(rf"^{_NO_MODEL.pattern}(?=[0-9]+\.[a-z])", re.IGNORECASE)  # pred2.txt
+_SD = re.compile(r"^sd(?=[0-9]+\.[a-z])", re.IGNORECASE)  # Among other words it may be a deviation
 _Y_HAT = re.compile(r"(?<![a-z])y[-_ ]?hat(?![a-z])", re.IGNORECASE)  # No Haitian Creole
 _MODEL = re.compile(r"(bi|mono) (encoder|directional|lstm|gru|rnn|gram|linear|bert|electra|t 5)")
 _KEY = re.compile(r"(?<![a-z])(lang|language|setting)=", re.IGNORECASE)  # As sweeps name folders
@@ -36,15 +37,11 @@ class Part:
 
     @cached_property
     def languages(self) -> list[Language]:
-        """Those that it mentions by code or by name, also its own, or as in `en_to_sw`."""
-        languages = self.definition.languages
-        sources = [name for x in languages if x.reference for name in (x.tag, *_names_of(x))]
+        """Those that it mentions by code or by name, also its own."""
         return [
             each
-            for each in languages
-            if _mentions(self.phrases, _names_of(each))
-            or _holds_word(self.text, each.native)
-            or _mentions(self.phrases, (f"{x} to {each.tag}" for x in sources if x and each.tag))
+            for each in self.definition.languages
+            if _mentions(self.phrases, _names_of(each)) or _holds_word(self.text, each.native)
         ]
 
     @cached_property
@@ -131,7 +128,7 @@ class Part:
 def split(definition: Definition, path: str) -> list[Part]:
     """The file's name, and then its folders from the nearest on."""
     names = re.split(r"[/\\]", _KEY.sub("", _Y_HAT.sub("pred", path)))
-    names[-1] = _NUMBERED.sub(r"\g<0>_", names[-1])
+    names[-1] = _NUMBERED.sub(r"\g<0>_", _SD.sub("", names[-1]))
     return [Part(definition, name) for name in names[::-1][:_MAX_DEPTH]]
 
 

@@ -106,7 +106,7 @@ def _only_language(definition: Definition, path: str, parts: list[Part]) -> str:
     first, *others = definition.languages
     if not others:
         return first.code
-    if code := _tag_beside_setting(definition, parts):
+    if code := _likely_tag(definition, parts):
         return code
     if tag := _tag_among(definition, parts):
         word, language = tag
@@ -117,19 +117,20 @@ def _only_language(definition: Definition, path: str, parts: list[Part]) -> str:
     return ""
 
 
-def _tag_beside_setting(definition: Definition, parts: list[Part]) -> str:
-    """A name with the setting would give the language too, as `xlmr_sw_zs_mono` does.
+def _likely_tag(definition: Definition, parts: list[Part]) -> str:
+    """One beside the setting, as in `xlmr_sw_zs_mono`, or a target, as in `mind_en_to_sw`.
 
     It counts only if no other part of the path could name one.
     """
+    sources = [each.tag for each in definition.languages if each.reference]
     tags = [
-        (part, language.code)
+        (part.names_setting or any(f"{x}to{word}" in part.phrases for x in sources), language.code)
         for part in parts
-        for language in map(definition.find_language, words(part.text))
-        if language and not language.reference
+        for word in words(part.text)
+        if (language := definition.find_language(word)) and not language.reference
     ]
     is_alone = len({code for _, code in tags}) == 1 and not any(x.languages_or_tag for x in parts)
-    return next((code for part, code in tags if is_alone and part.names_setting), "")
+    return next((code for is_likely, code in tags if is_alone and is_likely), "")
 
 
 def _likely_settings(definition: Definition, parts: list[Part], given: str) -> list[str]:
