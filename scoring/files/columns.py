@@ -39,9 +39,10 @@ def says_prediction(name: str) -> bool:
 
 def says_distance(name: str) -> bool:
     """Whether a name suggests that the lowest value is best."""
-    if re.search("^neg|(?<!dis)sim(ilarit(y|ies))?$", name):
+    if re.search("^(neg|inv|1|oneminus).*dist|(?<!dis)sim(ilarit(y|ies))?$", name):  # Turned round
         return False
-    return bool(re.search("distance|dists?$|dissim|^l2|loss(es)?$|nll$|perplexit|^ppl", name))
+    measures = "distance|dists?$|dissim|^l2(norm|error)?$|loss(es)?$|nll$|perplexit|^ppl"
+    return bool(re.search(measures, name))
 
 
 def find_ids(table: Table, gold: Ids | None, values: Collection[int]) -> tuple[int | None, IdRole]:

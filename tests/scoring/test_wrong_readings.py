@@ -204,13 +204,16 @@ def test_a_gap_hides_no_model_beside_a_copy_of_the_scores(scored, pairs):
     assert "and not “labse”" in scored(pairs, file).warnings[0]
 
 
-@pytest.mark.parametrize("name", ["cosine_distance", "pred_dist", "l2", "loss", "dissimilarity"])
+@pytest.mark.parametrize(
+    "name",
+    ["cosine_distance", "pred_dist", "l2", "loss", "dissimilarity", "negative_log_likelihood_loss"],
+)
 def test_distances_are_no_similarities(scored, pairs, name):
     with pytest.raises(Refusal, match=f"“{name}” is named as distances are"):
         scored(pairs, lines("{},{}", IDS, CHANCES, header=f"id,{name}"))
 
 
-@pytest.mark.parametrize("name", ["neg_distance", "l2_similarity", "L2 sim"])
+@pytest.mark.parametrize("name", ["neg_distance", "1-distance", "distance_sim", "l2_cosine"])
 def test_distances_that_were_turned_round_are_similarities(scored, pairs, name):
     turned, plain = (lines("{},{}", IDS, CHANCES, header=f"id,{x}") for x in (name, "score"))
     assert scored(pairs, turned) == scored(pairs, plain)
