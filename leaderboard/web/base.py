@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from typing import Any
-from urllib.parse import urlsplit, urlunsplit
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
@@ -13,6 +12,7 @@ from django.forms import Form
 from django.http import HttpRequest, HttpResponseBase, HttpResponseNotAllowed
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 
 from leaderboard.models import User
@@ -39,10 +39,9 @@ def private_page(view: View) -> View:
             return redirect_to_login(request.get_full_path())
         # The login cannot send the form again, so it leads back to the page that had it.
         messages.warning(request, LOGGED_OUT)
-        _, host, *place = urlsplit(request.headers.get("Referer", ""))
-        return redirect_to_login(
-            urlunsplit(["", "", *place]) if host == request.get_host() else "/"
-        )
+        came_from = request.headers.get("Referer", "")
+        is_ours = url_has_allowed_host_and_scheme(came_from, request.get_host())
+        return redirect_to_login(came_from if is_ours else "/")
 
     return never_cache(guarded)
 

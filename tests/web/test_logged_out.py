@@ -8,7 +8,8 @@ from tests.support.builders import PASSWORD
 
 
 @pytest.mark.parametrize(
-    ("host", "returns"), [("http://testserver", True), ("http://elsewhere.test", False)]
+    ("host", "returns"),
+    [("http://testserver", True), ("http://elsewhere.test", False), ("http://[", False)],
 )
 def test_the_login_says_that_nothing_was_done_and_leads_back(
     client, similarity, organiser, host, returns
@@ -20,7 +21,7 @@ def test_the_login_says_that_nothing_was_done_and_leads_back(
 
     account = {"login": organiser.username, "password": PASSWORD}
     reply = client.post(login.redirect_chain[-1][0], account)
-    assert reply.url == (f"{page}?page=2" if returns else "/")
+    assert reply.url == (f"{host}{page}?page=2" if returns else "/")
 
 
 def test_an_address_that_takes_a_form_says_so_when_it_is_opened(console, similarity):

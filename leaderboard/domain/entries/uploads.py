@@ -16,6 +16,7 @@ from leaderboard.domain.organising import schedule
 from leaderboard.domain.people import teams
 from leaderboard.models import Benchmark, Run, Submission, Team, Upload, User
 from scoring.errors import Refusal
+from scoring.files.clutter import PASSED_OVER
 
 MAX_KEY_LENGTH = 100
 
@@ -88,7 +89,9 @@ def dismiss_not_taken(*, by: User, submission: Submission) -> None:
     """Stop naming the files that had no place, once the team has seen that they belong nowhere."""
     disclosure.require_member(by, submission.team)
     with locked(submission.benchmark_id):
-        Submission.objects.filter(pk=submission.pk).update(errors=[])
+        submission.refresh_from_db(fields=["errors"])
+        submission.errors = [each for each in submission.errors if each.endswith(PASSED_OVER)]
+        submission.save(update_fields=["errors"])
 
 
 def stop_waiting(submission: Submission) -> None:

@@ -288,13 +288,13 @@ def test_a_check_names_the_submission_that_it_would_stand_beside(client, ranking
 
 
 def test_files_that_were_not_taken_can_be_dismissed(client, ranking, participant):
-    entry = builders.submit(participant, ranking, {SWH: GOOD, "stray.txt": GOOD})
+    entry = builders.submit(participant, ranking, {SWH: GOOD, "stray.txt": GOOD, "a.log": b"Done"})
     client.force_login(participant)
     dismiss = reverse("dismiss-not-taken", args=[entry.pk])
     before, after = client.get(f"/my/submissions/{entry.pk}/"), client.post(dismiss, follow=True)
     assert dismiss in before.text
     assert ["stray.txt" in page.text for page in (before, after)] == [True, False]
-    assert entry.runs.get().status == "scored"
+    assert "a.log was passed over" in after.text
 
 
 def test_a_newcomers_form_starts_anonymous_beside_a_teammates(client, ranking, participant, rival):
