@@ -31,6 +31,7 @@ _BY_PRODUCT = re.compile(
     | \.(ckpt|safetensors|onnx|model) | \.index\.json
     | (\b|_)(model|checkpoint|weights|best|last|optimizer|scheduler|rng_state|training_args)
       [-_0-9]*\.(pt|pth|bin|h5)
+    | (\b|_)(embeddings|embs|features|vectors)\.(np[yz]|pt)
     | (^|/)(tokenizer|special_tokens_map|added_tokens|vocab|merges)\.(json|txt)
     )$ | \bevents\.out\.tfevents""",
     re.IGNORECASE | re.VERBOSE,

@@ -45,7 +45,7 @@ export async function showLanding(form, offered, chosen, setTaken) {
     tally(sound, paths.length),
     rivals.length && `${rivals.length} with the track and seed of another`,
     strays.length && `${strays.length} not placed`,
-    files.length && passedOver && `${passedOver} passed over, as logs and the like are`,
+    files.length && passedOver && `${passedOver} passed over (logs, configs and the like)`,
     doubts.size && counted(doubts.size, "warning"),
     late.length && `${late.length} for ${late.length > 1 ? "cells that are" : "a cell that is"} filled already`,
     leftOut.length && `${leftOut.length} left out`,

@@ -63,6 +63,11 @@ def test_a_copy_of_the_labels_is_passed_over(runs, name):
     assert scores(runs({"y_pred_seed42.npy": npy(SAID), name: npy(TRUE)})) == {42: F1}
 
 
+@pytest.mark.parametrize("name", ["embeddings.npy", "user_embeddings.npy"])
+def test_embeddings_are_passed_over(runs, name):
+    assert scores(runs({"pred.npy": npy(SAID), name: npy(np.ones((40, 8)))})) == {1: F1}
+
+
 @pytest.mark.parametrize("name", ["labels.npy", "test_labels.npy", "42/targets.npy"])
 def test_what_may_be_the_labels_yields_to_the_seeds_beside_it(runs, name):
     assert scores(runs({"42/pred.npy": npy(SAID), name: npy(TRUE)})) == {42: F1}

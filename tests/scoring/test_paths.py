@@ -271,6 +271,7 @@ def test_seeds_that_may_be_other_systems_get_a_warning(paths, named):
     "paths",
     [
         ["swh/seed10.txt", "swh/seed20.txt"],
+        ["sims_seed1.npy", "seed2.csv", "probs_seed3.csv"],
         ["fs_bi_42/sw/pred.txt", "few-shot-bilingual_43/Swahili/predictions.csv"],
         ["entry.zip/swh/naml_seed1.txt", "mended.zip/swh/naml_seed2.txt", "seed3_fixed.txt"],
         ["out/2026-05-01_12-00/0/seed41/ckpt-500/a.txt", "out/2026-05-02/1/seed42/ckpt-900/a.txt"],

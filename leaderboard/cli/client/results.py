@@ -18,7 +18,6 @@ from scoring.files.clutter import PASSED_OVER
 PENDING = ("queued", "scoring")
 UNSCORED = ("rejected", "failed")
 MOST_RUNS_IN_FULL = 20
-PASSED_OVER_LISTED = 3
 RUN_COLUMNS = ("Setting", "Language", "Seed", "Status")
 SHORTEST_WAIT, LONGEST_WAIT = 0.2, 5.0
 PATIENCE_SECONDS = 15
@@ -68,11 +67,8 @@ def table(submission: Json, metrics: list[Json]) -> str:
 
 def remarks(submission: Json, not_taken: list[str]) -> Iterator[str]:
     """What was passed over, warnings, and last why files were not scored."""
-    passed_over = [error for error in not_taken if not _is_fault(error)]
-    yield from (shown(remark, 2000) for remark in passed_over[:PASSED_OVER_LISTED])
-    if rest := passed_over[PASSED_OVER_LISTED:]:
-        paths = listing(remark.removesuffix(PASSED_OVER).strip() for remark in rest)
-        yield f"Passed over likewise: {paths}."
+    if aside := [x.removesuffix(PASSED_OVER).strip() for x in not_taken if not _is_fault(x)]:
+        yield f"Passed over, as a log, a config, the labels or the like: {listing(aside)}."
     warned = defaultdict(list)
     for run in submission["runs"]:
         for warning in run["warnings"]:

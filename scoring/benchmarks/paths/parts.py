@@ -10,7 +10,10 @@ from scoring.benchmarks.definition import Definition, Language, Setting
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 _ENDINGS = re.compile(r"(\.[a-z]{3,5}|\.gz)+$", re.IGNORECASE)
-_NO_MODEL = re.compile(r"(pred|prediction|out|output|score|rank|result|submission)s?")
+_NO_MODEL = re.compile(
+    r"(pred|prediction|out|output|score|rank|result|submission"
+    r"|sim|similarity|similarities|prob|logit)s?"
+)
 _NUMBERED = re.compile(rf"^{_NO_MODEL.pattern}(?=[0-9]+\.[a-z])", re.IGNORECASE)  # pred2.txt
 _SD = re.compile(r"^sd(?=[0-9]+\.[a-z])", re.IGNORECASE)  # Among other words it may be a deviation
 _Y_HAT = re.compile(r"(?<![a-z])y[-_ ]?hat(?![a-z])", re.IGNORECASE)  # No Haitian Creole

@@ -109,10 +109,9 @@ def test_an_earlier_uploads_strays_are_not_told_again(site, submit, tmp_path):
 def test_a_script_beside_an_entry_is_named_and_is_no_fault(submit, tmp_path):
     scripts = dict.fromkeys(["run.sh", *(f"step{n}.py" for n in range(9))], b"python a.py")
     done = submit(write(tmp_path, {SWH: GOOD, **scripts}), "--name", "Scripted")
-    assert all(name in done.stderr for name in scripts)
-    assert done.stderr.count("was passed over") == 3
+    [remark] = [line for line in done.stderr.splitlines() if line.startswith("Passed over")]
+    assert all(name in remark for name in scripts)
     assert done.exit_code == 0
-    assert "run.sh was passed over" in done.stderr
     assert "Not taken" not in done.stderr
     assert "--add-to" not in done.stderr
 
