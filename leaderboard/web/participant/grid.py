@@ -14,6 +14,7 @@ MAX_MISSING_SHOWN = 5
 class GridCell:
     runs: list[RunReport]
     missing: int  # Seeds that a full entry would also have
+    has_gold: bool
 
     @property
     def gaps(self) -> range:
@@ -34,7 +35,11 @@ def grid_of(report: SubmissionReport) -> Grid:
     runs: dict[tuple[str, str], list[RunReport]] = {track: [] for track in definition.tracks}
     for run in report.runs:
         runs[run.setting, run.language].append(run)
-    cells = {track: GridCell(held, max(seeds - len(held), 0)) for track, held in runs.items()}
+    served = set(report.benchmark.tracks.exclude(test_set=None).values_list("setting", "language"))
+    cells = {
+        track: GridCell(held, max(seeds - len(held), 0) if track in served else 0, track in served)
+        for track, held in runs.items()
+    }
     used = {run.setting for run in report.runs}
     settings = sorted(definition.settings, key=lambda setting: setting.slug not in used)
     rows = [

@@ -11,6 +11,7 @@ from django.urls import reverse
 from leaderboard.domain import disclosure
 from leaderboard.domain.entries import reports
 from leaderboard.domain.entries.run_reports import RunReport
+from leaderboard.domain.organising import finals
 from leaderboard.domain.results import citations, placings, rankings, tables
 from leaderboard.domain.results.evidence import TableKey
 from leaderboard.domain.results.placings import Placing
@@ -53,6 +54,9 @@ def submission(request: HttpRequest, pk: UUID) -> HttpResponse:
         "report": report,
         "is_listed": is_listed,
         "insider": disclosure.is_insider(request.user, entry),
+        "may_choose_final": is_listed
+        and disclosure.is_member(request.user, entry.team)
+        and finals.takes_finals(benchmark),
         "private": private,
         "has_final": True in disclosure.open_shares(benchmark, entry),
         "declared": [

@@ -287,6 +287,23 @@ def test_a_check_names_the_submission_that_it_would_stand_beside(client, ranking
     assert f"/my/submissions/{entry.pk}/#add" in client.get(page).text
 
 
+def test_a_track_without_gold_is_not_counted_as_missing(client, db, participant):
+    benchmark = builders.load_gold("xmind", builders.RANKING.gold(), languages=["swh"])
+    entry = builders.submit(participant, benchmark, {SWH: GOOD})
+    client.force_login(participant)
+    page = client.get(f"/my/submissions/{entry.pk}/").text
+    assert "; 11 missing from a full entry" in page
+    assert page.count(">No test set<") == 53
+
+
+def test_the_results_lead_a_team_to_its_finals(client, contest, participant):
+    files = {"pairs.csv": builders.SIMILARITY.predictions(1)}
+    address = builders.submit(participant, contest, files).get_absolute_url()
+    assert "chooses its finals" in client.get(address).text
+    client.logout()
+    assert "chooses its finals" not in client.get(address).text
+
+
 def test_files_that_were_not_taken_can_be_dismissed(client, ranking, participant):
     entry = builders.submit(participant, ranking, {SWH: GOOD, "stray.txt": GOOD, "a.log": b"Done"})
     client.force_login(participant)
