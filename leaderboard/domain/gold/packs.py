@@ -79,9 +79,9 @@ def recipe_warning(test_set: TestSet) -> str:
     if shows_command(test_set):
         return ""
     return (
-        "The labels are declared held out, so no page shows a “polyboard prepare” command: it "
-        "rebuilds them, private share and all, for anyone who has its source files. If those are "
-        "public, import the gold with public labels. If not, offer the pack as a zip."
+        "The labels are declared held out, so only organisers see the “polyboard prepare” command: "
+        "it rebuilds them, private share and all, for anyone who has its source files. If those "
+        "are public, import the gold with public labels. If not, offer the pack as a zip."
     )
 
 

@@ -120,8 +120,8 @@ def take_down(*, by: User, snapshot: Snapshot, reason: str, entry: UUID | None =
             _erase(snapshot, entry)
         snapshot.takedowns.append(notice | {"on": timezone.now().date().isoformat()})
         snapshot.save(update_fields=["taken_down_at", "takedowns"])
-        what = f"submission {entry}" if entry else "all of it"
-        _log(by, snapshot, "take down snapshot", f"{what}: {notice['reason']}")
+        kind, what = ("entry", f"submission {entry}") if entry else ("snapshot", "all of it")
+        _log(by, snapshot, f"take down {kind}", f"{what}: {notice['reason']}")
         mark_changed(snapshot.benchmark_id)
 
 

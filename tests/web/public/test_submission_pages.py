@@ -181,7 +181,7 @@ def test_a_difference_too_small_to_publish_does_not_show_in_the_p_value(client, 
     scores = Score.objects.filter(run__submission=b)
     scores.update(deviations=Score.objects.get(run__submission=a).deviations)
     identical = client.get(versus(a, b))
-    assert "No difference 0.0000 0.0000 to 0.0000 1.0000" in text(identical)
+    assert "No difference 0.0000 0.0000 0.0000 to 0.0000 1.0000" in text(identical)
     assert "A and B show no difference" in text(identical)
     scores.update(metrics={"auc": 0.60001})
     mark_changed(board.pk)

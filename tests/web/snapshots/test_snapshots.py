@@ -131,7 +131,8 @@ def test_a_takedown_erases_an_entry_or_everything_and_says_so(console, contest, 
     gone = Client().get(address, {"format": "csv"})
     assert (gone.status_code, "Frozen by mistake" in gone.text) == (410, True)
     assert address not in Client().get(contest.get_absolute_url()).text
-    assert [actor for actor, _ in logged("take down snapshot")] == ["organiser"] * 2
+    for action in ("take down entry", "take down snapshot"):
+        assert [actor for actor, _ in logged(action)] == ["organiser"]
 
 
 def test_exports_count_the_entries_that_were_taken_down(contest, entries, organiser):
