@@ -1,3 +1,5 @@
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 from django.contrib import admin, messages
@@ -9,6 +11,8 @@ from leaderboard.admin.base import ReadOnly, for_each, owner, owners_site
 from leaderboard.domain.people import roles
 from leaderboard.models import Team, User
 
+Action = Callable[[Any, HttpRequest, QuerySet[User]], HttpResponse | None]
+
 
 class OrganisedFilter(admin.RelatedFieldListFilter):
     def __init__(self, *arguments: Any, **options: Any) -> None:
@@ -16,11 +20,21 @@ class OrganisedFilter(admin.RelatedFieldListFilter):
         self.title = "benchmark organised"
 
 
-def _ask(request: HttpRequest, users: QuerySet[User], title: str, consequence: str) -> HttpResponse:
-    """Before an action that the owner cannot take back. Its form adds `sure`."""
-    context = {"title": title, "consequence": consequence, "users": users}
-    context["action"] = request.POST["action"]
-    return render(request, "admin/confirm.html", owners_site.each_context(request) | context)
+def _asks_first(title: str, consequence: str) -> Callable[[Action], Action]:
+    """For an action that the owner cannot take back."""
+
+    def decorate(action: Action) -> Action:
+        @wraps(action)
+        def asking(self: Any, request: HttpRequest, users: QuerySet[User]) -> HttpResponse | None:
+            if "sure" in request.POST:
+                return action(self, request, users)
+            context = owners_site.each_context(request) | {"title": title, "users": users}
+            context |= {"consequence": consequence, "action": action.__name__}
+            return render(request, "admin/confirm.html", context)
+
+        return asking
+
+    return decorate
 
 
 @admin.register(User, site=owners_site)
@@ -83,42 +97,36 @@ class UserAdmin(ReadOnly):
         for_each(request, users, lambda user: roles.reinstate(by=owner(request), user=user))
 
     @admin.action(description="Reset the password")
+    @_asks_first(
+        "Reset the password?", "Its sessions end. Copy the new password: it is shown once."
+    )
     def reset_password(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse | None:
         if len(users) != 1:
             messages.error(request, "Select one account at a time to reset its password.")
             return None
-        if "sure" not in request.POST:
-            consequence = "The account's sessions end. Copy the new password: it is shown once."
-            return _ask(request, users, "Reset the password?", consequence)
         # A page rather than a message, which would pass through a cookie.
         password = roles.reset_password(by=owner(request), user=users[0])
         context = {"title": f"New password for {users[0]}", "password": password}
         return render(request, "admin/password.html", owners_site.each_context(request) | context)
 
     @admin.action(description="Turn two-factor login off")
-    def remove_two_factor(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse | None:
-        if "sure" not in request.POST:
-            consequence = "The password alone then logs in, until its user sets a device up again."
-            return _ask(request, users, "Turn two-factor login off?", consequence)
+    @_asks_first("Turn two-factor login off?", "The password alone then logs in.")
+    def remove_two_factor(self, request: HttpRequest, users: QuerySet[User]) -> None:
         by = owner(request)
         for_each(request, users, lambda user: roles.remove_two_factor(by=by, user=user))
-        return None
 
     @admin.action(description="Remove the address, so that it logs in without confirming one")
-    def remove_address(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse | None:
-        if "sure" not in request.POST:
-            consequence = "The account then gets no mail, until its user adds an address."
-            return _ask(request, users, "Remove the address?", consequence)
+    @_asks_first("Remove the address?", "The account then gets no mail, until its user adds one.")
+    def remove_address(self, request: HttpRequest, users: QuerySet[User]) -> None:
         for_each(request, users, lambda user: roles.remove_address(by=owner(request), user=user))
-        return None
 
     @admin.action(description="Make an owner of the site")
-    def make_owner(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse | None:
-        if "sure" not in request.POST:
-            power = "download every benchmark's gold, and manage every account, yours included"
-            return _ask(request, users, "Make owners?", f"An owner can {power}.")
+    @_asks_first(
+        "Make owners?",
+        "An owner can download every benchmark's gold, and manage every account, yours included.",
+    )
+    def make_owner(self, request: HttpRequest, users: QuerySet[User]) -> None:
         for_each(request, users, lambda user: roles.make_owner(by=owner(request), user=user))
-        return None
 
     @admin.action(description="Stop from being an owner")
     def remove_owner(self, request: HttpRequest, users: QuerySet[User]) -> None:

@@ -69,6 +69,11 @@ def is_past(moment: datetime) -> bool:
     return moment < timezone.now()
 
 
+@register.filter
+def has_closed(benchmark: Benchmark) -> bool:
+    return benchmark.closes_at is not None and is_past(benchmark.closes_at)
+
+
 @register.simple_tag
 def setting_url(benchmark: Benchmark, setting: str, code: str = "") -> str:
     """A setting's table for a language if it has one, and otherwise its front page."""

@@ -57,6 +57,10 @@ _LABELS = re.compile(
 _TEXT_REPORT_OR_LABELS = re.compile(rf"{_REPORT}\.txt$|{_LABELS.pattern}", re.IGNORECASE)
 
 
+def is_passed_over(remark: str) -> bool:
+    return remark.endswith(PASSED_OVER)
+
+
 def is_junk(member: str) -> bool:
     parts = member.lower().replace("\\", "/").split("/")
     hidden = any(part.startswith(".") and part not in (".", "..") for part in parts)

@@ -13,7 +13,7 @@ from leaderboard.cli.progress import progress_bar
 from scoring.benchmarks import track_name
 from scoring.benchmarks.paths import count_of_rivals
 from scoring.errors import counted, listing, shown
-from scoring.files.clutter import PASSED_OVER
+from scoring.files.clutter import PASSED_OVER, is_passed_over
 
 PENDING = ("queued", "scoring")
 UNSCORED = ("rejected", "failed")
@@ -105,7 +105,7 @@ def reading_options(run: Json) -> list[str]:
 
 
 def _is_fault(error: str) -> bool:
-    return not error.endswith(PASSED_OVER)
+    return not is_passed_over(error)
 
 
 def _run_columns(run: Json) -> list[str]:

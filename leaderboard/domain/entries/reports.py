@@ -12,7 +12,7 @@ from leaderboard.domain import disclosure
 from leaderboard.domain.entries import statuses
 from leaderboard.domain.entries.run_reports import RunReport, run_reports
 from leaderboard.models import Benchmark, Run, Submission, Upload
-from scoring.files.clutter import PASSED_OVER
+from scoring.files.clutter import is_passed_over
 
 
 @dataclass(frozen=True)
@@ -71,11 +71,11 @@ class SubmissionReport:
 
     @property
     def not_taken(self) -> list[str]:
-        return [error for error in self.errors if not error.endswith(PASSED_OVER)]
+        return [error for error in self.errors if not is_passed_over(error)]
 
     @property
     def passed_over(self) -> list[str]:
-        return [error for error in self.errors if error.endswith(PASSED_OVER)]
+        return [error for error in self.errors if is_passed_over(error)]
 
     @property
     def questions(self) -> dict[str, list[RunReport]]:

@@ -16,7 +16,7 @@ from leaderboard.domain.organising import schedule
 from leaderboard.domain.people import teams
 from leaderboard.models import Benchmark, Run, Submission, Team, Upload, User
 from scoring.errors import Refusal
-from scoring.files.clutter import PASSED_OVER
+from scoring.files.clutter import is_passed_over
 
 MAX_KEY_LENGTH = 100
 
@@ -90,7 +90,7 @@ def dismiss_not_taken(*, by: User, submission: Submission) -> None:
     disclosure.require_member(by, submission.team)
     with locked(submission.benchmark_id):
         submission.refresh_from_db(fields=["errors"])
-        submission.errors = [each for each in submission.errors if each.endswith(PASSED_OVER)]
+        submission.errors = [each for each in submission.errors if is_passed_over(each)]
         submission.save(update_fields=["errors"])
 
 
