@@ -77,11 +77,14 @@ def overview(request: HttpRequest, slug: str, setting: str) -> HttpResponse:
     page = page_of(request, found.ordered_ids(sort))
     lines = found.lines(list(page.object_list))
     heat, groups = Heat(found, lines), found.groups
+    without_gold = 0 if all(line.rank for line in lines) else rankings.languages_without_gold(lead)
     context = {
         "benchmark": benchmark,
         "setting": definition.setting(setting),
         "scopes": rankings.scopes(definition, setting),
         "basis": rankings.basis(benchmark, setting),
+        "without_gold": without_gold,
+        "with_gold": len(found.targets) - without_gold,
         "private": private,
         "overview": found,
         "metric": found.metric,

@@ -173,6 +173,15 @@ def test_a_partial_entry_follows_unranked_and_its_missing_cells_are_no_zeros(cli
         assert min(("Whole", "Partial"), key=page.index) == first
 
 
+def test_a_language_without_gold_makes_no_entry_partial(client, board):
+    enter(board, "One", tracks(0.9, LANGUAGES[:1]))
+    enter(board, "Both", tracks(0.6, LANGUAGES[:2]))
+    board.tracks.exclude(language__in=LANGUAGES[:2]).update(test_set=None)
+    page = text(client.get(OVERVIEW))
+    assert re.findall(r"Partial: \d+ of \d+", page) == ["Partial: 1 of 2"]
+    assert "12 of these have no test set yet" in page
+
+
 def test_an_address_that_is_cut_back_to_the_benchmarks_leads_home(client, db):
     assert client.get("/benchmarks/").url == "/"
 
