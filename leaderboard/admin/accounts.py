@@ -20,6 +20,17 @@ class OrganisedFilter(admin.RelatedFieldListFilter):
         self.title = "benchmark organised"
 
 
+def _one_at_a_time(action: Action) -> Action:
+    @wraps(action)
+    def counting(self: Any, request: HttpRequest, users: QuerySet[User]) -> HttpResponse | None:
+        if len(users) == 1:
+            return action(self, request, users)
+        messages.error(request, "Select one account at a time for that.")
+        return None
+
+    return counting
+
+
 def _asks_first(title: str, consequence: str) -> Callable[[Action], Action]:
     """For an action that the owner cannot take back."""
 
@@ -62,7 +73,7 @@ class UserAdmin(ReadOnly):
         if user.awaiting_approval:
             return "Waits for approval"
         if not user.is_active:
-            return "Suspended" if user.last_login else "Declined or suspended"
+            return "Declined" if roles.was_declined(user) else "Suspended"
         return "Must confirm its address" if roles.must_confirm_address(user) else "Active"
 
     def role(self, user: User) -> str:
@@ -97,13 +108,11 @@ class UserAdmin(ReadOnly):
         for_each(request, users, lambda user: roles.reinstate(by=owner(request), user=user))
 
     @admin.action(description="Reset the password")
+    @_one_at_a_time
     @_asks_first(
         "Reset the password?", "Its sessions end. Copy the new password: it is shown once."
     )
     def reset_password(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse | None:
-        if len(users) != 1:
-            messages.error(request, "Select one account at a time to reset its password.")
-            return None
         # A page rather than a message, which would pass through a cookie.
         password = roles.reset_password(by=owner(request), user=users[0])
         context = {"title": f"New password for {users[0]}", "password": password}

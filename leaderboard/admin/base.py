@@ -50,6 +50,13 @@ class ReadOnly(admin.ModelAdmin):  # type: ignore[type-arg]
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         return [*self.list_display, *self.also_shown]
 
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *arguments: Any, **options: Any
+    ) -> HttpResponse:
+        """A row's own page offers the actions of its list."""
+        context["action_choices"] = self.get_action_choices(request) if self.actions else []
+        return super().render_change_form(request, context, *arguments, **options)
+
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 

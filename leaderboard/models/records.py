@@ -32,7 +32,7 @@ class LogEntry(models.Model):
 
     class Meta:
         ordering = ["-id"]
-        verbose_name_plural = "log"
+        verbose_name_plural = "log entries"
 
     def __str__(self) -> str:
         return f"{self.actor}: {self.action}"

@@ -85,8 +85,10 @@ def test_the_owner_approves_declines_and_reinstates(admin, owner):
     assert "Nobody may suspend their own account" in run(admin, "suspend", spam, owner)
     assert set(User.objects.filter(is_active=True)) == {owner, welcome}
     assert not User.objects.filter(awaiting_approval=True).exists()
+    states = re.findall(r'field-state">(\w+)', run(admin, "suspend", welcome))
+    assert states == ["Declined", "Suspended", "Active"]
     run(admin, "reinstate", spam)
-    for action in ("approve account", "suspend account", "reinstate account"):
+    for action in ("approve account", "decline account", "suspend account", "reinstate account"):
         assert [actor for actor, _ in logged(action)] == ["owner"]
 
 
@@ -161,3 +163,16 @@ def test_an_action_that_changes_nothing_is_not_called_done(admin, owner, rival):
 def test_the_list_of_accounts_gives_each_its_role(admin, organiser, rival):
     roles = re.findall(r'field-role">(\w+)', admin.get(USERS).text)
     assert sorted(roles) == ["Organiser", "Owner", "Participant"]
+
+
+def test_a_reset_of_several_passwords_is_refused_before_it_asks(admin, organiser, rival):
+    assert "Select one account at a time" in run(admin, "reset_password", organiser, rival)
+
+
+def test_an_accounts_own_page_offers_the_actions(admin, rival, contest):
+    page = admin.get(f"{USERS}{rival.pk}/change/").text
+    form = re.search(rf'<form[^>]* action="{USERS}">.*?</form>', page, re.DOTALL)[0]
+    assert f'name="_selected_action" value="{rival.pk}"' in form
+    assert '<option value="suspend">' in form
+    without_actions = admin.get(f"/admin/leaderboard/benchmark/{contest.pk}/change/")
+    assert (without_actions.status_code, "_selected_action" in without_actions.text) == (200, False)

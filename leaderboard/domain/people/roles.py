@@ -16,7 +16,7 @@ from leaderboard.domain.people import accounts
 from leaderboard.models import Benchmark, Entrant, LogEntry, User
 from scoring.errors import Refusal
 
-SUSPEND = "suspend account"
+SUSPEND, DECLINE = "suspend account", "decline account"
 
 
 def appoint(*, by: User | None, benchmark: Benchmark, user: User) -> None:
@@ -92,7 +92,9 @@ def suspend(*, by: User, user: User, reason: str, benchmark: Benchmark | None = 
     reachable = User.objects.filter(Q(is_active=True) | Q(awaiting_approval=True), pk=user.pk)
     if not reachable.update(is_active=False, awaiting_approval=False):
         raise Refusal(f"The account {user} is suspended already.")
-    _log(by, benchmark, SUSPEND, user, required_reason(reason))
+    _log(
+        by, benchmark, DECLINE if user.awaiting_approval else SUSPEND, user, required_reason(reason)
+    )
 
 
 @transaction.atomic
@@ -107,7 +109,13 @@ def reinstate(*, by: User, user: User, benchmark: Benchmark | None = None) -> No
 
 
 def _last_suspension(user: User) -> LogEntry | None:
-    return audit.history(user).filter(action=SUSPEND).first()
+    return audit.history(user).filter(action__in=[SUSPEND, DECLINE]).first()
+
+
+def was_declined(user: User) -> bool:
+    """For an inactive account: whether it was never let in."""
+    last = _last_suspension(user)
+    return last is not None and last.action == DECLINE
 
 
 def approve(*, by: User, user: User) -> bool:
