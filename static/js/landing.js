@@ -16,6 +16,7 @@ export function isPlacing(field) {
 export async function showLanding(form, offered, chosen, setTaken) {
   const turn = ++latest;
   const zipped = await Promise.all(chosen.map((each) => isZip(each).catch(() => false)));
+  const packed = chosen.filter((_, n) => zipped[n]);
   const paths = chosen.filter((_, n) => !zipped[n]).map(({ path }) => path);
   const { files, filled, refusal } = await plan(form, paths);
   if (turn !== latest) return;
@@ -49,7 +50,7 @@ export async function showLanding(form, offered, chosen, setTaken) {
     doubts.size && counted(doubts.size, "warning"),
     late.length && `${late.length} for ${late.length > 1 ? "cells that are" : "a cell that is"} filled already`,
     leftOut.length && `${leftOut.length} left out`,
-    zipped.includes(true) && "a zip is sorted once it arrives",
+    packed.length && `${packed.every(({ path }) => path.endsWith(".npz")) ? "an .npz" : "a zip"} is placed once it arrives`,
   ].filter(Boolean).join("; ");
   box.hidden = !files.length && !leftOut.length;
   box.open ||= files.length <= MOST_UNFOLDED || Boolean(faulty.length || doubts.size || leftOut.length || refusal);

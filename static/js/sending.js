@@ -150,8 +150,9 @@ function inBatches(groups) {
   return batches;
 }
 
-export async function isZip({ file }) {
-  return ["PK\x03\x04", "PK\x05\x06"].includes(await file.slice(0, 4).text());
+// A workbook is packed like one, but is always one file.
+export async function isZip({ path, file }) {
+  return !/\.xls[xm]$/i.test(path) && ["PK\x03\x04", "PK\x05\x06"].includes(await file.slice(0, 4).text());
 }
 
 async function hasArrived({ path, file }, arrived) {

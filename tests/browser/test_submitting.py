@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.scoring.examples import workbook
 from tests.support import builders, entries
 from tests.support.browser import log_in, serious_violations
 from tests.support.entries import CUT_SHORT, FIN, GOOD, SWH
@@ -189,10 +190,13 @@ def test_the_form_shows_where_files_land_before_they_are_sent(page, url, tmp_pat
     expect(landing).to_contain_text("pred_fin.txt → Finnish (fin) · Few-shot, bilingual · seed 1")
     expect(landing).to_contain_text("names the language fin, which was taken over swh")
 
+    choose(page, workbook(A=[[1, "[1,2]"]]), "swh_zs_mono_seed3.xlsx")
+    expect(landing).to_contain_text("seed3.xlsx → Swahili (swh) · Zero-shot, monolingual · seed 3")
+
     mixed = write(tmp_path / "mixed", {"swh/seed1.txt": GOOD, "old/swh/seed7.txt": GOOD})
     page.set_input_files("#id_folder", mixed)
     expect(landing.locator("li")).to_contain_text(["differ in “old”", "seed1.txt", "seed7.txt"])
-    expect(page.locator("[data-drop]")).to_contain_text("replaces your earlier choice of <b>pred")
+    expect(page.locator("[data-drop]")).to_contain_text("replaces your earlier choice of swh_zs")
 
     six = write(tmp_path / "six", {f"seed{n}.txt": GOOD for n in range(6)})
     page.set_input_files("#id_folder", six)
