@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -13,7 +14,7 @@ from scoring.errors import Refusal, counted
 from scoring.files import columns
 from scoring.files.cells import Cell, text_of
 from scoring.files.ids import Ids
-from scoring.files.matching import Rows, choose, locate
+from scoring.files.matching import Rows, choose, locate, unknown_ids
 from scoring.files.mistakes import refuse_if_news, refuse_if_ranking
 from scoring.files.reordering import Documents, warn_if_first_is_a_header, warn_if_sorted
 from scoring.files.repeats import distinct_rows
@@ -48,6 +49,21 @@ def value_columns(table: Table, gold: Ids | None, is_value: Callable[[Cell], obj
         f"{table.origin.name} has no column of {'predictions' if gold else 'labels or scores'}. "
         f"Name it “{'prediction' if gold else 'label” or “score'}” in a header row."
     )
+
+
+@contextmanager
+def minding_ids(table: Table, gold: Labels) -> Iterator[None]:
+    """Around the choice of columns. Mending them is no help to a file that is for other items."""
+    try:
+        yield
+    except Refusal as refusal:
+        named = table.matching(columns.ID | columns.ITEM_ID)
+        cells = table.sampled(named[0]) if gold.has_ids and len(named) == 1 else []
+        if not cells or columns.counts_rows(cells) or columns.are_among(gold.ids, cells):
+            raise
+        raise Refusal(
+            *refusal.problems, unknown_ids(gold.ids, table.origin, "its first ids are")
+        ) from None
 
 
 def doubts(

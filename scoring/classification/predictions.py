@@ -29,7 +29,15 @@ from scoring.files.cells import Cell, number_fault, parse_number, parse_numbers,
 from scoring.files.matching import Rows
 from scoring.files.source import Source
 from scoring.files.tables import Table
-from scoring.items import Reader, doubts, passed_over, read_items, value_columns, write_items
+from scoring.items import (
+    Reader,
+    doubts,
+    minding_ids,
+    passed_over,
+    read_items,
+    value_columns,
+    write_items,
+)
 from scoring.kinds import Options, Predictions
 
 if TYPE_CHECKING:
@@ -47,7 +55,8 @@ def read_table(gold: Gold, table: Table, options: Options) -> Predictions:
     classes = Classes(gold.task)
     if beside_labels := pairs.read_beside_classes(gold, table, classes, options.threshold):
         return decide(*beside_labels, classes, options.threshold)
-    found = _find_columns(gold, table, classes, options)
+    with minding_ids(table, gold.labels):
+        found = _find_columns(gold, table, classes, options)
     score = _labels_own_score(table) if set(found) <= set(table.matching(LABEL)) else None
     has_threshold = options.threshold is not None
     if score is not None and (has_threshold or _names_one_class(table, found[0], score)):

@@ -187,9 +187,13 @@ def mostly_unknown(known: Ids, origin: Origin, targets: Array) -> str:
     if unknown <= count / 2:
         return ""
     most = f"{unknown:,} of its {count:,} ids are" if count > 1 else "its one id is"
+    return unknown_ids(known, origin, most)
+
+
+def unknown_ids(known: Ids, origin: Origin, which_are: str) -> str:
     return (
-        f"{origin.name}: {most} not in this test set, whose first id is {shown(known.text(0))}. "
-        "Perhaps it is for another split, or another benchmark."
+        f"{origin.name}: {which_are} not in this test set, whose first id is "
+        f"{shown(known.text(0))}. Perhaps it is for another split, or another benchmark."
     )
 
 

@@ -14,7 +14,15 @@ from scoring.files import columns, reader
 from scoring.files.cells import Cell, number_fault, parse_number
 from scoring.files.source import Source
 from scoring.files.tables import Table
-from scoring.items import Reader, differs, doubts, read_items, value_columns, write_items
+from scoring.items import (
+    Reader,
+    differs,
+    doubts,
+    minding_ids,
+    read_items,
+    value_columns,
+    write_items,
+)
 from scoring.kinds import Options, Predictions
 from scoring.similarity.scores import LABEL, LARGEST, MEASURE, SCORE, expect, is_score, parse_scores
 
@@ -30,9 +38,10 @@ def read_file(gold: Gold, source: Source, options: Options) -> Predictions:
 
 
 def read_table(gold: Gold, table: Table, options: Options) -> Predictions:
-    column = table.find(columns.says_prediction, SCORE | MEASURE)
-    if column is None:
-        column = table.only(_other_columns(gold, table))
+    with minding_ids(table, gold.labels):
+        column = table.find(columns.says_prediction, SCORE | MEASURE)
+        if column is None:
+            column = table.only(_other_columns(gold, table))
     if column in table.matching(columns.says_distance):
         raise Refusal(
             f"{table.origin.name}: the column {table.titles([column])} is named as distances are, "

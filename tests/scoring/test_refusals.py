@@ -238,6 +238,15 @@ def test_a_ranking_sent_to_another_kind_of_benchmark_is_named(scored, sentences,
             scored(gold, "1 [3,1,2]\n2 [1,4,2,3]\n3 [2,1,3]\n")
 
 
+@pytest.mark.parametrize("ids", [IDS, range(len(IDS)), [f"other{n}" for n in range(len(IDS))]])
+def test_unclear_columns_do_not_hide_that_a_file_is_for_other_items(scored, sentences, pairs, ids):
+    file = lines("{},{},{},{}", ids, CHANCES, CHANCES[::-1], CHANCES, header="id,a,b,c")
+    for gold in (sentences, pairs):
+        with pytest.raises(Refusal, match="equally likely") as refused:
+            scored(gold, file)
+        assert ("another benchmark" in str(refused.value)) == (ids[0] == "other0")
+
+
 def test_twenty_problems_are_listed_and_the_rest_counted(scored, pairs):
     with pytest.raises(Refusal) as refused:
         scored(pairs, table(["nan"] * 27 + CHANCES[27:]))
