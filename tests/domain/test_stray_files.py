@@ -161,6 +161,15 @@ def test_two_systems_in_one_track_get_a_warning(runs):
     assert [sum("seeds of one system" in x for x in run.warnings) for run in both] == [1, 1]
 
 
+@pytest.mark.parametrize(("pack", "advice"), [(False, "--exclude"), (True, "zip the others")])
+def test_the_way_to_drop_a_checked_file_fits_how_it_was_sent(ranking, participant, pack, advice):
+    files = {f"entry/{SWH}": GOOD, f"entry/old/{SWH}".replace("seed1", "seed5"): OTHER}
+    files = {"entry.zip": zipped(files)} if pack else files
+    check = submit(participant, ranking, files, check_only=True)
+    [warning] = reports.report(check, insider=True).runs[1].warnings
+    assert advice in warning
+
+
 @pytest.mark.parametrize(
     ("packed", "status"), [(GOOD, "scored"), (OTHER, "rejected")], ids=["copy", "stale"]
 )

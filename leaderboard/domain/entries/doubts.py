@@ -10,11 +10,6 @@ from scoring.benchmarks.paths import names_seed
 from scoring.benchmarks.paths.pooling import pooling_doubts
 from scoring.benchmarks.seeds import DEFAULT_SEED
 
-_STAYS = (
-    "A cell cannot be emptied: for that, start a new check without its file, on the submit page or "
-    "with --exclude."
-)
-
 
 def about(submission: Submission, runs: list[Run]) -> dict[int, list[str]]:
     odd = _oddly_seedless(submission, runs)
@@ -31,7 +26,7 @@ def about(submission: Submission, runs: list[Run]) -> dict[int, list[str]]:
                 f"Your team's {twin.visibility} submission {twin.name} has the same predictions. "
                 "Their equal scores can show whose the anonymous one is."
             )
-        remedy = f" {_STAYS}" * submission.check_only
+        remedy = f" {_how_to_empty(run)}" * submission.check_only
         doubts[run.pk] += [doubt + remedy for doubt in pooled[run.track_id]]
         if run.pk in odd:
             doubts[run.pk].append(
@@ -41,7 +36,7 @@ def about(submission: Submission, runs: list[Run]) -> dict[int, list[str]]:
         if run.status == Run.Status.VALID and copies[run.crc32] > 1:
             doubts[run.pk].append(
                 "The same file stands in another cell of this check, and each would be scored. "
-                f"If one is a wrong copy, add the right file for its cell. {_STAYS}"
+                f"If one is a wrong copy, add the right file for its cell.{remedy}"
             )
         if run.status == Run.Status.SCORED and tracks_of_file[run.crc32] > 1:
             doubts[run.pk].append(
@@ -60,6 +55,13 @@ def of_pooling(
         paths[track][seed] = path
     definition = benchmark.definition
     return {x.pk: pooling_doubts(definition, x.language, own) for x, own in paths.items()}
+
+
+def _how_to_empty(run: Run) -> str:
+    how = (
+        "zip the others anew" if run.member else "leave it out on the submit page, or --exclude it"
+    )
+    return f"A cell cannot be emptied. For that, start a new check without its file: {how}."
 
 
 def _oddly_seedless(submission: Submission, runs: list[Run]) -> set[int]:
