@@ -43,8 +43,10 @@ def import_gold(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
         test_sets.model_for_correction(corrected) if corrected else test_sets.predecessor(benchmark)
     )
     form = forms.ImportForm(benchmark.definition, like, **posted(request))
+    served = benchmark.tracks.filter(test_set=None)
     if corrected:
         served = corrected.live_tracks.all() or corrected.tracks.all()
+    if served:
         form.initial["languages"] = [track.language for track in served]
         form.initial["settings"] = [track.setting for track in served]
     if form.is_valid():

@@ -27,6 +27,14 @@ def test_a_correction_is_for_the_tracks_that_the_version_still_serves(console):
     assert set(page.context["form"].initial["languages"]) == {"swh"}
 
 
+def test_an_import_starts_with_the_languages_that_lack_gold(console):
+    load_gold("xmind", RANKING.gold()).tracks.filter(language__in=["swh", "fin"]).update(
+        test_set=None
+    )
+    form = console.get(reverse("console-import", args=["xmind"])).context["form"]
+    assert set(form["languages"].value()) == {"swh", "fin"}
+
+
 def test_a_worker_reads_the_file_and_nothing_changes_before_the_organiser_agrees(console):
     gold = RANKING.gold()
     address = send(console, "xmind", gold, languages=["swh", "fin"], labels="public").url
