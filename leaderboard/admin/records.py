@@ -59,7 +59,7 @@ class JobAdmin(ReadOnly):
                 by=owner(request), benchmark=job.benchmark, jobs=jobs.filter(pk=job.pk)
             )
 
-        for_each(request, jobs.filter(failed=True), again)
+        for_each(request, jobs, again)
 
 
 @admin.register(LogEntry, site=owners_site)
