@@ -24,6 +24,7 @@ from tests.support.organising import (
     rows,
     submit_pairs,
 )
+from tests.support.xmind import LANGUAGES
 
 
 @pytest.fixture(autouse=True)
@@ -248,3 +249,20 @@ def test_entries_that_a_correction_unranked_are_named_before_the_reveal(
     page = console.get(address).text
     assert "Outdated" in page.partition("do not fit the live gold")[2].partition("</p>")[0]
     assert "No entry stands in the table" in page
+
+
+def test_a_final_that_keeps_its_team_out_of_the_main_table_is_named(client, console, participant):
+    board = load_gold("xmind", RANKING.gold(), private_share=0.5)
+    partial = submit(participant, board, grid(0.5), name="Partial")
+    finals.choose(by=participant, submission=partial, final=True)
+    assert not finals.too_narrow(board), "the team has no better choice"
+    whole = submit(participant, board, grid(0.5, languages=LANGUAGES), name="Whole")
+    page = console.get(reverse("console-competition", args=["xmind"])).text
+    assert "Partial" in page.partition("These finals do not stand in")[2].partition("</p>")[0]
+    client.force_login(participant)
+    own = reverse("my-submission", args=[partial.pk])
+    assert "Zero-shot, monolingual · All 14 languages</bdi>, so your team" in client.get(own).text
+
+    finals.choose(by=participant, submission=partial, final=False)
+    finals.choose(by=participant, submission=whole, final=True)
+    assert not finals.too_narrow(board)

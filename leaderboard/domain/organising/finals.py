@@ -60,9 +60,7 @@ def pick(benchmark: Benchmark) -> list[Submission]:
     A team with no choice that stands in a table gets its best in the definition's table, and
     then its latest.
     """
-    has_standing = Exists(Standing.objects.filter(submission=OuterRef("pk")))
-    ranked = benchmark.submissions.filter(disclosure.listed(), has_standing)
-    places = _places(benchmark)
+    ranked, places = _ranked(benchmark), _places(benchmark)
     by_team = defaultdict(list)
     decided = ranked.filter(final=True).values("team")
     undecided = ranked.filter(baseline=False).exclude(team__in=decided)
@@ -101,6 +99,14 @@ def teams_left_out(benchmark: Benchmark) -> QuerySet[Team]:
     listed = scored.filter(disclosure.listed())
     left_out = Team.objects.filter(pk__in=private.values("team"))
     return left_out.exclude(pk__in=listed.values("team")).order_by("name")
+
+
+def too_narrow(benchmark: Benchmark) -> QuerySet[Submission]:
+    """Finals that keep their team out of the definition's table, though it has an entry there."""
+    there = benchmark.submissions.filter(disclosure.listed(), pk__in=list(_places(benchmark)))
+    missing = there.exclude(team__in=there.filter(final=True).values("team")).filter(baseline=False)
+    narrow = _ranked(benchmark).filter(final=True, team__in=missing.values("team"))
+    return narrow.select_related("team").order_by("created_at")
 
 
 def ranked_tables(benchmark: Benchmark) -> list[tuple[str, str]]:
@@ -177,6 +183,11 @@ def complete_reveal(job: Job, picked: list[Submission], plan: standings.Plan) ->
 
 def _candidates(benchmark: Benchmark) -> QuerySet[Submission]:
     return benchmark.submissions.entries().filter(withdrawn_at=None)
+
+
+def _ranked(benchmark: Benchmark) -> QuerySet[Submission]:
+    has_standing = Exists(Standing.objects.filter(submission=OuterRef("pk")))
+    return benchmark.submissions.filter(disclosure.listed(), has_standing)
 
 
 def _require_room_for(submission: Submission, benchmark: Benchmark) -> None:

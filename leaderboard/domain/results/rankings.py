@@ -222,3 +222,10 @@ def unsteady(rows: list[Row], primary: Metric) -> list[Row]:
     ]
     usual = median_low([width for _, width, _ in widths] or [0])
     return [row for row, width, reach in widths if width > UNSTEADY * usual and reach > 1]
+
+
+def table_caption(definition: Definition, key: tuple[str, str] | None) -> str:
+    if key is None:
+        return ""
+    setting = f"{definition.setting(key[0]).title} · " if len(definition.settings) > 1 else ""
+    return setting + scope(definition, *key).name

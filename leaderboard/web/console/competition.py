@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from leaderboard.domain import audit
 from leaderboard.domain.gold import preview, test_sets
 from leaderboard.domain.organising import finals, moderation, moves, schedule
-from leaderboard.domain.results import snapshots
+from leaderboard.domain.results import rankings, snapshots
 from leaderboard.models import Benchmark, Run, Snapshot
 from leaderboard.web.base import UserRequest, page_of, posted, reported
 from leaderboard.web.console import forms
@@ -46,12 +46,15 @@ def competition(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
         suspects=moderation.flagged(benchmark).select_related("team").order_by("created_at"),
         misfits=finals.with_misfits(benchmark),
         by_date=finals.picks_by_date_alone(benchmark),
+        narrow=finals.too_narrow(benchmark),
         left_out=finals.teams_left_out(benchmark),
         final_tables=tables,
         spenders=list(filter(None, map(preview.spent_by, test_sets.live(benchmark)))),
         unshared=unshared.count(),
         unshared_scope=benchmark.definition.scope_of(unshared.values_list("setting", "language")),
-        picking_table=forms.table_caption(benchmark.definition, benchmark.definition.finals_table),
+        picking_table=rankings.table_caption(
+            benchmark.definition, benchmark.definition.finals_table
+        ),
         revealing=revealing,
         obstacle=finals.why_not_reveal(benchmark),
         pending=runs.filter(status__in=Run.PENDING).count(),

@@ -43,13 +43,6 @@ def _minute(label: str, help_text: str) -> forms.DateTimeField:
     )
 
 
-def table_caption(definition: Definition, key: tuple[str, str] | None) -> str:
-    if key is None:
-        return ""
-    setting = f"{definition.setting(key[0]).title} · " if len(definition.settings) > 1 else ""
-    return setting + rankings.scope(definition, *key).name
-
-
 class ImportForm(forms.Form):
     file = forms.FileField(label="Gold file", help_text="Plain, gzip or zip. It stays private.")
     labels = forms.ChoiceField(
@@ -98,8 +91,10 @@ class TableForm(forms.Form):
         self.key = by_value.get(wanted, keys[0])
         super().__init__(initial={"table": "/".join(self.key)})
         self.is_a_choice = len(keys) > 1
-        captions = [(value, table_caption(definition, key)) for value, key in by_value.items()]
-        self.caption = table_caption(definition, self.key)
+        captions = [
+            (value, rankings.table_caption(definition, key)) for value, key in by_value.items()
+        ]
+        self.caption = rankings.table_caption(definition, self.key)
         self.fields["table"] = forms.ChoiceField(choices=captions)
 
 

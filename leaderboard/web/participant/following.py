@@ -14,7 +14,7 @@ from leaderboard.domain.entries.submissions import Details
 from leaderboard.domain.entries.summaries import summaries
 from leaderboard.domain.organising import finals, schedule
 from leaderboard.domain.people import teams
-from leaderboard.domain.results import placings
+from leaderboard.domain.results import placings, rankings
 from leaderboard.models import Run, Submission
 from leaderboard.web.base import UserRequest, form_target, page_of, posted, reported
 from leaderboard.web.participant.forms import READINGS, AnswerForm, DetailsForm, FilesForm
@@ -134,6 +134,9 @@ def _context(request: UserRequest, submission: Submission) -> dict[str, Any]:
     closed = schedule.why_closed(benchmark, timezone.now())
     takes_runs = is_member and not uploads.why_no_runs(submission, timezone.now())
     barred = teams.why_not_entrant(request.user, benchmark, submission.team) if takes_runs else ""
+    may_choose = may_change and finals.takes_finals(benchmark)
+    is_narrow = may_choose and report.final and submission in finals.too_narrow(benchmark)
+    missed_table = benchmark.definition.finals_table if is_narrow else None
     return {
         "benchmark": benchmark,
         "definition": benchmark.definition,
@@ -153,10 +156,7 @@ def _context(request: UserRequest, submission: Submission) -> dict[str, Any]:
         "may_add": takes_runs and (report.check_only or not barred),
         "barred": barred,
         "namesake": submissions.scored_beside(submission) if report.check_only else None,
-        "misses_finals": may_change
-        and report.visibility == Submission.Visibility.PRIVATE
-        and finals.takes_finals(benchmark),
-        "offers_final": may_change
-        and finals.takes_finals(benchmark)
-        and (report.final or finals.is_eligible(submission)),
+        "misses_finals": may_choose and report.visibility == Submission.Visibility.PRIVATE,
+        "offers_final": may_choose and (report.final or finals.is_eligible(submission)),
+        "missed_table": rankings.table_caption(benchmark.definition, missed_table),
     }
