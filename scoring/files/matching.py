@@ -86,7 +86,8 @@ def choose(
 
 
 def note_missing(gold: Labels, rows: Rows, missing: Array) -> None:
-    if not len(missing):
+    due = np.count_nonzero(gold.counted)
+    if not len(missing) or (len(missing) == due and rows.problems.count):  # It is the wrong file
         return
     ids = ", ".join(shown(gold.ids.text(row)) for row in missing[:LISTED])
     rest = f" and {len(missing) - LISTED:,} more" * (len(missing) > LISTED)
@@ -94,11 +95,10 @@ def note_missing(gold: Labels, rows: Rows, missing: Array) -> None:
     advice = "Every item needs a prediction."
     if not rows.problems.count and np.count_nonzero(gold.counted[missing[0] :]) == len(missing):
         advice += " The gap is at the end: perhaps the file was cut off, or a last batch dropped."
-    if 2 * len(missing) >= np.count_nonzero(gold.counted) - 1:
+    if 2 * len(missing) >= due - 1:
         advice += " If it is one part of a run, as each GPU writes, join the parts."
     rows.problems.add(
-        f"{rows.origin.name}: {subject} missing ({len(missing):,} of "
-        f"{np.count_nonzero(gold.counted):,} in all). {advice}"
+        f"{rows.origin.name}: {subject} missing ({len(missing):,} of {due:,} in all). {advice}"
     )
 
 

@@ -247,6 +247,12 @@ def test_unclear_columns_do_not_hide_that_a_file_is_for_other_items(scored, sent
         assert ("another benchmark" in str(refused.value)) == (ids[0] == "other0")
 
 
+def test_a_file_with_none_of_the_ids_is_not_taken_for_a_part(scored, impressions):
+    with pytest.raises(Refusal, match="another split") as refused:
+        scored(impressions, mind(RANKS, range(500, 512)))
+    assert "missing" not in str(refused.value)
+
+
 def test_twenty_problems_are_listed_and_the_rest_counted(scored, pairs):
     with pytest.raises(Refusal) as refused:
         scored(pairs, table(["nan"] * 27 + CHANCES[27:]))
