@@ -144,7 +144,17 @@ def _shape(table: Table, column: int, news: int | None) -> Shape:
     is_last = column == table.width - 1
     if is_last and columns.mostly(lambda row: filled_width(row) > table.width, table.sample):
         return "spread"
-    return "list" if any(map(_is_list, table.sampled(column))) else "single"
+    is_list = any(map(_is_list, table.sampled(column)))
+    return "list" if is_list and not _is_long_with_decimal_commas(table, column) else "single"
+
+
+def _is_long_with_decimal_commas(table: Table, column: int) -> bool:
+    """`2,1` may be a list of two. It is one number where each impression has several rows."""
+    ids = table.matching(names.IMPRESSION) or table.matching(columns.ID) or [0]
+    if ids[0] == column or not _has_decimal_commas(table, [column]):
+        return False
+    cells = list(map(text_of, table.sampled(ids[0])))
+    return len(set(cells)) <= len(cells) / 2
 
 
 def _said(name: str) -> ReadAs | None:
@@ -155,7 +165,7 @@ def _said(name: str) -> ReadAs | None:
 
 def falls(table: Table, column: int | None) -> bool:
     """Whether a column's lists are sorted, and so go with the ranking beside them."""
-    if column is None or not names.says_score(table.names[column]):
+    if column is None or column not in table.matching(names.says_score):
         return False
     lists = ([parse_number(x) or 0.0 for x in split_list(cell)] for cell in table.sampled(column))
     return all(values == sorted(values, reverse=True) for values in lists)
@@ -185,6 +195,7 @@ def _by_content(table: Table, impressions: Impressions) -> Layout:
     ):
         return TREC
     listed = [i for i in filled if columns.mostly(_is_list, table.sampled(i))]
+    listed = [i for i in listed if not _is_long_with_decimal_commas(table, i)]
     if listed and is_even and (width < 3 or not _has_decimal_commas(table, listed)):
         return _with_lists(table, impressions, listed)
     news = [i for i in filled if holds_news(table, i, impressions)]

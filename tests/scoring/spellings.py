@@ -262,6 +262,17 @@ RANKING = {
     "long, reordered": lines("{2} {1} {0}", *LONG),
     "long, ranks": lines("{3};{1};{0}", *LONG, header="Rank;News ID;Impression ID"),
     "long, decimal commas": lines("{};{};{}", *LONG).replace(".", ","),
+    "long, decimal commas, no news": lines("{0};{2}", *LONG).replace(".", ","),
+    "long, decimal commas, indexes": lines(
+        "{};{};{}", *SORTED_LONG, header="impression_id;candidate_index;score"
+    ).replace(".", ","),
+    "long, R's table": lines(
+        '"{}" {} {} {}',
+        range(1, len(POSITIONS) + 1),
+        *SORTED_LONG,
+        header='"impression_id" "candidate_index" "score"',
+    ),
+    "news and scores, no header": lines('{},"{}","{}"', IMPRESSIONS, NEWS, SCORES),
     "long, beside labels": lines("{},{},{},{},{}", *LONG, header="impression,nid,pred,x,label"),
     "long, other names": lines("{},{},{}", *LONG, header="session,story,weight"),
     "long, no news": lines("{0},{2}", *LONG, header="impression_id,score"),
