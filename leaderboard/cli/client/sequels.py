@@ -18,6 +18,8 @@ def continued(sender: Sender, files: list[LocalFile]) -> str | None:
     """The id of the submission that the command answers, or of the check that it goes on with."""
     fields = sender.fields
     earlier = [each for each in namesakes.in_full(sender.api, fields) if _is_ours(each, fields)]
+    if len(teams := {each["team"] for each in earlier}) == 1:  # A check has named it already
+        sender = Sender(sender.api, {"team": teams.pop()} | fields)
     if not earlier or sender.started(files):
         return None
     crcs = sender.crcs_by_cell(files)

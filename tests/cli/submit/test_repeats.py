@@ -38,6 +38,18 @@ def test_an_equivalent_command_makes_no_second_entry(site, submit, tmp_path):
 
 
 @pytest.mark.slow
+def test_a_check_is_entered_for_the_team_that_it_named(site, submit, tmp_path):
+    _, token = site.add_user("checker")
+    with site.client(token) as client:
+        client.post("/api/v1/teams/", json={"name": "Checkers"}).raise_for_status()
+    common = [write(tmp_path, {SWH: GOOD}), "--json", "--token", token]
+    check = json.loads(submit(*common, "--name", "A", "--team", "Checkers", "--check").stdout)
+    assert "Name one" in submit(*common, "--name", "B").stderr
+    entry = json.loads(submit(*common, "--name", "A").stdout)
+    assert (entry["id"], entry["team"], entry["status"]) == (check["id"], "Checkers", "scored")
+
+
+@pytest.mark.slow
 def test_leaving_out_check_enters_it_with_its_answers_and_details(site, submit, tmp_path):
     write(tmp_path, {SWH: from_zero(GOOD)})
     command = [tmp_path, "--name", "Tried", "--json", "--token", site.add_user("tries")[1]]
