@@ -28,3 +28,10 @@ def test_a_long_wait_is_explained_once(site, tmp_path, monkeypatch):
     folder = write(tmp_path / "entry", {SWH: GOOD})
     done = CliRunner().invoke(main, ["submit", "xmind", str(folder), "--name", "Waits", *options])
     assert done.stderr.count("wait for a worker: place 1 in the queue") == 1
+
+
+@pytest.mark.parametrize(("files", "lines"), [(1, 21), (2, 10)])
+def test_one_files_problems_do_not_bury_anothers(files, lines):
+    run = {"status": "rejected", "setting": "default", "language": "heb", "warnings": []}
+    runs = [run | {"seed": seed, "errors": ["A problem."] * 20} for seed in range(files)]
+    assert len(list(results.remarks({"runs": runs}, []))) == lines

@@ -18,6 +18,7 @@ from scoring.files.clutter import PASSED_OVER, is_passed_over
 PENDING = ("queued", "scoring")
 UNSCORED = ("rejected", "failed")
 MOST_RUNS_IN_FULL = 20
+MOST_PROBLEMS_OF_SEVERAL = 3  # Or one file's would bury the others'
 RUN_COLUMNS = ("Setting", "Language", "Seed", "Status")
 SHORTEST_WAIT, LONGEST_WAIT = 0.2, 5.0
 PATIENCE_SECONDS = 15
@@ -78,10 +79,14 @@ def remarks(submission: Json, not_taken: list[str]) -> Iterator[str]:
         yield f"Warning, {_cell(first)}{more}: {shown(warning, 2000)}"
         if 0 < len(others) < len(submission["runs"]) - 1:
             yield f"  That is for {listing(run['path'] for run in (first, *others))}."
-    for run in submission["runs"]:
-        if run["errors"]:
-            yield f"{run['status'].capitalize()}, {_cell(run)}:"
-            yield from (f"  {shown(error, 2000)}" for error in run["errors"])
+    refused = [run for run in submission["runs"] if run["errors"]]
+    for run in refused:
+        yield f"{run['status'].capitalize()}, {_cell(run)}:"
+        is_long = len(refused) > 1 and len(run["errors"]) > MOST_PROBLEMS_OF_SEVERAL + 1
+        errors = run["errors"][: MOST_PROBLEMS_OF_SEVERAL if is_long else None]
+        yield from (f"  {shown(error, 2000)}" for error in errors)
+        if is_long:
+            yield "  … and more, which the submission's page lists."
     yield from (f"Not taken: {shown(error, 2000)}" for error in filter(_is_fault, not_taken))
 
 
