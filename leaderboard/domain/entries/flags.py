@@ -25,8 +25,21 @@ def review(score: Score) -> None:
             _flag(run.submission, Flag.Kind.IDENTICAL, detail)
 
 
-def too_good_now(submission: Submission) -> list[Run]:
-    """A flag outlasts its test set, since that may have been replaced for a leak or a mistake."""
+def on_live_gold(flag: Flag) -> str:
+    """What has changed since. A flag outlasts its test set, which may have leaked or been wrong."""
+    if flag.kind != Flag.Kind.TOO_GOOD:
+        return ""
+    runs = _too_good_now(flag.submission)
+    if not runs:
+        return (
+            "It has no such score on the live test set. If that other gold was a mistake, "
+            "dismiss this."
+        )
+    is_named = any(f" {run} " in flag.detail for run in runs)
+    return "" if is_named else f"On the live test set, its run {runs[0]} passes the bound."
+
+
+def _too_good_now(submission: Submission) -> list[Run]:
     live = Score.objects.filter(disclosure.ON_LIVE_TEST_SET, run__submission=submission)
     public = live.filter(private=False).select_related("run__track").defer("deviations")
     return [score.run for score in public.order_by("run") if _is_too_good(submission, score)]

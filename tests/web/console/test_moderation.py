@@ -2,6 +2,8 @@
 
 import pytest
 from django.core.files.base import ContentFile
+from django.db.models import Value
+from django.db.models.functions import Replace
 from django.urls import reverse
 
 from leaderboard.domain import readiness
@@ -138,6 +140,14 @@ def test_a_flag_says_when_the_live_test_set_does_not_bear_it_out(console, simila
     assert remark not in console.get(address).text
     load_gold(PAIRS, REVERSED.gold())
     assert remark in console.get(address).text
+
+
+def test_a_flag_speaks_of_no_change_while_the_run_that_it_names_passes(console, similarity, rival):
+    perfect = SIMILARITY.gold().replace(b"score", b"prediction")
+    oracle = submit(rival, similarity, {"seed1.csv": perfect, "seed2.csv": perfect})
+    Flag.objects.update(detail=Replace("detail", Value("seed 1"), Value("seed 2")))
+    page = console.get(reverse("console-submission", args=[oracle.pk])).text
+    assert ("Its run heb, seed 2 scored" in page, "On the live test set" in page) == (True, False)
 
 
 def test_the_same_predictions_are_flagged_across_teams_however_saved(
