@@ -133,7 +133,8 @@ def _live_scores(test_set: TestSet) -> dict[int, float]:
     scores = Score.objects.filter(
         disclosure.ON_LIVE_TEST_SET, private=False, run__track__in=test_set.tracks.all()
     )
-    pairs = scores.values_list("run", "metrics").iterator()
+    standing = scores.filter(run__submission__sanction="", run__submission__withdrawn_at=None)
+    pairs = standing.values_list("run", "metrics").iterator()
     return {run: metrics[key] for run, metrics in pairs if metrics.get(key) is not None}
 
 

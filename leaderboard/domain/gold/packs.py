@@ -92,7 +92,7 @@ def gap_warning(manifest: Manifest, test_set: TestSet) -> str:
         return ""
     with_gold = test_set.benchmark.tracks.exclude(test_set=None).values_list("setting", "language")
     narrowing = "An import for the pack's languages and settings alone keeps them from having gold."
-    remedy = HOW_TO_CLOSE if lacking <= set(with_gold) else narrowing
+    remedy = f"{narrowing} " * (not lacking <= set(with_gold)) + HOW_TO_CLOSE
     return (
         f"The input pack has no inputs for {len(lacking)} of this gold's tracks. They take "
         f"uploads all the same. {remedy}"
