@@ -19,9 +19,9 @@ def about(submission: Submission, runs: list[Run]) -> dict[int, list[str]]:
     doubts: dict[int, list[str]] = {run.pk: [] for run in runs}
     counting = [run for run in runs if run.status != Run.Status.REJECTED]
     pooled = of_pooling(submission.benchmark, ((x.track, x.seed, x.path) for x in counting))
-    twins = _twins(submission, counting)
+    twin_of = twins(submission, counting)
     for run in counting:
-        if twin := twins.get(run.pk):
+        if twin := twin_of.get(run.pk):
             doubts[run.pk].append(
                 f"Your team's {twin.visibility} submission {twin.name} has the same predictions. "
                 "Their equal scores can show whose the anonymous one is."
@@ -75,7 +75,7 @@ def _oddly_seedless(submission: Submission, runs: list[Run]) -> set[int]:
     }
 
 
-def _twins(submission: Submission, own: list[Run]) -> dict[int, Submission]:
+def twins(submission: Submission, own: list[Run]) -> dict[int, Submission]:
     """By run, an entry that could unmask this one, or that it could.
 
     A file is known by its bytes, and once it is scored by its values, however it was saved.

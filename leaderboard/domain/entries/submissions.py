@@ -61,9 +61,14 @@ def usual_visibility(user: User, benchmark: Benchmark) -> str:
     """So that haste publishes nobody: the user's last choice here, a teammate's, or any other."""
     own = of_teams(user).filter(created_by=user)
     own = own.exclude(charged_at=None, visibility=Submission.Visibility.PUBLIC)  # A mere default
-    veiled = of_teams(user).filter(benchmark=benchmark, visibility=Submission.Visibility.ANONYMOUS)
-    last = own.filter(benchmark=benchmark).first() or veiled.first() or own.first()
+    last = (
+        own.filter(benchmark=benchmark).first() or anonymous(user, benchmark).first() or own.first()
+    )
     return last.visibility if last else Submission.Visibility.PUBLIC
+
+
+def anonymous(user: User, benchmark: Benchmark) -> QuerySet[Submission]:
+    return of_teams(user).filter(benchmark=benchmark, visibility=Submission.Visibility.ANONYMOUS)
 
 
 def latest_by_name(user: User, benchmark: Benchmark) -> list[Submission]:

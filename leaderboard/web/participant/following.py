@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from leaderboard import transfers
 from leaderboard.domain import disclosure
-from leaderboard.domain.entries import follow_ups, quotas, reports, submissions, uploads
+from leaderboard.domain.entries import doubts, follow_ups, quotas, reports, submissions, uploads
 from leaderboard.domain.entries.submissions import Details
 from leaderboard.domain.entries.summaries import summaries
 from leaderboard.domain.organising import finals, schedule
@@ -137,6 +137,7 @@ def _context(request: UserRequest, submission: Submission) -> dict[str, Any]:
     may_choose = may_change and finals.takes_finals(benchmark)
     is_narrow = may_choose and report.final and submission in finals.too_narrow(benchmark)
     missed_table = benchmark.definition.finals_table if is_narrow else None
+    counting = list(submission.runs.exclude(status=Run.Status.REJECTED))
     return {
         "benchmark": benchmark,
         "definition": benchmark.definition,
@@ -156,6 +157,7 @@ def _context(request: UserRequest, submission: Submission) -> dict[str, Any]:
         "may_add": takes_runs and (report.check_only or not barred),
         "barred": barred,
         "namesake": submissions.scored_beside(submission) if report.check_only else None,
+        "twins": set(doubts.twins(submission, counting).values()),
         "misses_finals": may_choose and report.visibility == Submission.Visibility.PRIVATE,
         "offers_final": may_choose and (report.final or finals.is_eligible(submission)),
         "missed_table": rankings.table_caption(benchmark.definition, missed_table),

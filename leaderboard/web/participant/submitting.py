@@ -7,6 +7,7 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from leaderboard import transfers
+from leaderboard.domain import disclosure
 from leaderboard.domain.entries import quotas, sample_files, submissions, uploads
 from leaderboard.domain.gold import packs, test_sets
 from leaderboard.domain.people import teams
@@ -40,6 +41,7 @@ def submit(request: UserRequest, benchmark: str) -> HttpResponse:
         "closed": uploads.why_none_taken(chosen),
         "benchmark": chosen,
         "earlier": submissions.latest_by_name(request.user, chosen),
+        "veiled": submissions.anonymous(request.user, chosen).filter(disclosure.listed()).first(),
         "allowances": allowances,
         "is_spent": not any(each.submissions_left and each.runs_left for each in allowances),
         "has_pack": bool(packs.offers(chosen)),

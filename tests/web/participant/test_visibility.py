@@ -71,3 +71,13 @@ def test_nor_does_another_benchmark(client, ranking, similarity, participant):
     file = SimpleUploadedFile("pairs.csv", builders.SIMILARITY.predictions(1))
     page = client.post(address, {"name": "Veiled", "visibility": "public", "file": file})
     assert ("Veiled in xMIND is anonymous" in page.text, Submission.objects.count()) == (True, 1)
+
+
+def test_equal_scores_are_warned_of_on_the_form_and_atop_the_result(client, ranking, participant):
+    assert "equal scores" not in client.get("/submit/xmind/").text
+    veiled = {"name": "Veiled", "details": {"visibility": "anonymous"}}
+    builders.submit(participant, ranking, {SWH: GOOD}, **veiled)
+    assert "<bdi>Veiled</bdi> is anonymous" in client.get("/submit/xmind/").text
+    twin = builders.submit(participant, ranking, {SWH: GOOD}, name="Open")
+    top = client.get(f"/my/submissions/{twin.pk}/").text.partition("<table")[0]
+    assert "shares predictions with your team's anonymous submission" in top
