@@ -43,7 +43,7 @@ def value_columns(table: Table, gold: Ids | None, is_value: Callable[[Cell], obj
         found = [i for i in found if i != ids]
         counters = columns.row_numbers(table)
         found = [i for i in found if i not in counters] or found
-    if found or (table.header is None and table.width < 3):
+    if found or (filled and table.header is None and table.width < 3):
         return found or filled[-1:]
     raise Refusal(
         f"{table.origin.name} has no column of {'predictions' if gold else 'labels or scores'}. "

@@ -35,9 +35,9 @@ _WORDED_FAULTS = 1000
 def read_any(gold: Labels, table: Table, read_as: ReadAs | None) -> Predictions:
     impressions = Impressions(gold)
     layout = companions.with_companion(table, find_layout(gold, table, read_as), impressions)
+    layout = echoes.past_the_input(table, layout, impressions, is_order=read_as == "order")
     if layout.shape == "single" and layout.news is not None and layout.id is None:
         raise Refusal(f"{table.origin.name} names no impressions. Add a column “impression_id”.")
-    layout = echoes.past_the_input(table, layout, impressions, is_order=read_as == "order")
     _refuse_unknown_keys(table, layout)
     _refuse_bare_candidates(table, layout, impressions)
     meaning = _meaning(table, layout, read_as)
