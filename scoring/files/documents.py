@@ -1,11 +1,13 @@
 """JSON in its usual layouts, as rows: an array, records, id → value, columns, or JSON Lines."""
 
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, count, islice, repeat
 
 from scoring.errors import Origin, Refusal, listing
 from scoring.files.cells import Cell, parse_number
+from scoring.files.columns import INDEX, ITEM_ID
 from scoring.files.scanner import Scanner
 from scoring.files.source import Source
 from scoring.files.tables import SAMPLE_ROWS, Expect, NumberedRow, Row, plain
@@ -16,6 +18,8 @@ Parsed = tuple[Origin, list[str] | None, Iterator[NumberedRow]]
 # An object with more keys than this maps ids to values.
 _MOST_COLUMNS = 64
 _WRAPPERS = {"data", "results", "items", "records", "rows", "outputs", "values"}
+_ID = re.compile(r".+(?:[_ -](?i:ids?)|I[Dd]s?)")  # Such as sentence_id, but not "valid"
+_SIDE = re.compile(r"(prob|logit)s?[01]")
 
 
 def read_document(pieces: Iterator[str], source: Source, expect: Expect) -> Parsed:
@@ -52,7 +56,8 @@ def _members(scanner: Scanner, openers: list[str], expect: Expect) -> Iterator[t
     numbers = count()
 
     def read(key: Cell) -> Cell:
-        is_column = next(numbers) < _MOST_COLUMNS and _names_column(key, expect)
+        is_named = _names_column(key, expect) or _hints_at_column(key)
+        is_column = next(numbers) < _MOST_COLUMNS and is_named
         return _column(scanner, expect) if is_column else scanner.row(1)
 
     yield from scanner.members(opener, 1, read if opener == "{" else None)
@@ -64,6 +69,10 @@ def _members(scanner: Scanner, openers: list[str], expect: Expect) -> Iterator[t
 def _names_column(key: Cell, expect: Expect) -> bool:
     name = plain(key)
     return name in _WRAPPERS or name in expect.names or name.removesuffix("s") in expect.names
+
+
+def _hints_at_column(key: Cell) -> bool:
+    return bool(_ID.fullmatch(str(key)) or _SIDE.fullmatch(plain(key)))
 
 
 def _column(scanner: Scanner, expect: Expect) -> Cell:
@@ -102,8 +111,10 @@ def object_rows(
     """The rows of one object: named columns, a wrapped list, a lone record, or id → value."""
     first = list(islice(pairs, _MOST_COLUMNS + 1))
     named = {key: value for key, value in first if _names_column(key, expect)}
+    named = named or {k: v for k, v in first if _hints_at_column(k) and _index_of(v)}
     if len(first) > _MOST_COLUMNS or not named:
-        return _keyed_rows(chain(first, pairs), "id", "prediction", expect)
+        id_title = "" if first and _is_numbered_record(*first[0]) else "id"
+        return _keyed_rows(chain(first, pairs), id_title, "prediction", expect)
     whole = dict(first)
     if isinstance(whole.get("columns"), list) and isinstance(whole.get("data"), list):
         # pandas' "split" layout.
@@ -113,18 +124,36 @@ def object_rows(
     has_id = any(plain(key).endswith("id") for key in named.keys() - columns.keys())
     if has_id or not columns:
         return as_rows(iter([(1, whole)]), expect)
-    if len(columns) > 1:
-        return _column_rows(columns, name)
-    [(title, column)] = columns.items()
+    title, column = next(iter(columns.items()))
+    # Whatever has the same rows is a column too, under any name: it may hold the ids.
+    index = _index_of(column)
+    alike = {k: v for k, v in whole.items() if k in columns or _index_of(v) == index}
+    if len(columns) == 1 and isinstance(column, list) and column and isinstance(column[0], dict):
+        del alike[title]
+        return as_rows(enumerate(_with_cells(column, alike), 1), expect)
+    if len(alike) > 1:
+        return _column_rows(alike, name)
     if isinstance(column, dict):
         return _keyed_rows(iter(column.items()), "id", title, expect)
-    if column and isinstance(column[0], dict):
-        return as_rows(enumerate(column, 1), expect)
     return [title], ((number, [value]) for number, value in enumerate(column, 1))
 
 
+def _index_of(column: Cell) -> list[Cell] | int | None:
+    """An object's keys, or a list's length."""
+    if isinstance(column, dict):
+        return list(column)
+    return len(column) if isinstance(column, list) else None
+
+
+def _with_cells(records: list[Cell], columns: dict[Cell, Cell]) -> Iterator[Cell]:
+    for record, *cells in zip(records, *columns.values(), strict=True):
+        yield (
+            dict(zip(columns, cells, strict=True)) | record if isinstance(record, dict) else record
+        )
+
+
 def _column_rows(columns: dict[Cell, Cell], name: str) -> tuple[list[str], Iterator[NumberedRow]]:
-    indexes = [list(c) if isinstance(c, dict) else len(c) for c in columns.values()]
+    indexes = list(map(_index_of, columns.values()))
     if any(index != indexes[0] for index in indexes):
         raise Refusal(
             f"{name}: the columns {listing(columns)} do not have the same rows. "
@@ -145,12 +174,19 @@ def _indexed(
     return header, enumerate(rows, 1)
 
 
+def _is_numbered_record(key: Cell, record: Cell) -> bool:
+    """In pandas' "index" layout the keys only count the rows, and a record has its own id."""
+    names = map(plain, record if isinstance(record, dict) else ())
+    return str(key) == "0" and any(x.endswith("id") or x in ITEM_ID | INDEX for x in names)
+
+
 def _keyed_rows(
     pairs: Iterator[tuple[Cell, Cell]], id_title: str, title: str, expect: Expect
 ) -> tuple[list[str] | None, Iterator[NumberedRow]]:
     def record(key: Cell, value: Cell) -> dict[Cell, Cell]:
         value = _best_label(value)
-        if isinstance(value, dict) and any(plain(k) in expect.names for k in islice(value, 20)):
+        names = map(plain, islice(value, 20) if isinstance(value, dict) else ())
+        if any(name in expect.names or _SIDE.fullmatch(name) for name in names):
             return value if any(plain(k) == id_title for k in value) else {id_title: key, **value}
         return {id_title: key, title: value}
 

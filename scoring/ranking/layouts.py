@@ -124,9 +124,12 @@ def _impression_ids(
     for i in table.filled():
         cells = table.sampled(i)
         is_free = i not in taken and not columns.mostly(_is_list, cells)
-        if is_free and (i == 0 or columns.are_among(impressions.ids, cells)):
+        leads = i == 0 and (len(cells) == 1 or len(set(map(text_of, cells))) > 1)  # No model's name
+        if is_free and (leads or columns.are_among(impressions.ids, cells)):
             return i, "id"
-    return (indexes[0], "index") if indexes else (None, "id")
+    # pandas puts its own before one that holds the ids.
+    bare = [i for i in indexes if i in table.filled() and not _is_list(table.sampled(i)[0])]
+    return ((bare or indexes)[-1], "index") if indexes else (None, "id")
 
 
 def _unnamed_values(table: Table, news: int) -> int | None:

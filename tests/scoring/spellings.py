@@ -282,6 +282,10 @@ RANKING = {
     ),
     "TREC": backwards(lines("{0} Q0 {1} {3} {2} run", *LONG)),
     "TREC with 0": lines("{0}\t0\t{1}\t{3}\t{2}\trun-1", *LONG),
+    "after a model's name": json_lines(records(model=["naml"] * len(RANKS), ranks=RANKS)),
+    "idx after pandas' index": lines(
+        '{},{},"{}"', range(len(RANKS)), IMPRESSIONS[::-1], RANKS[::-1], header=",idx,ranks"
+    ),
     "a flat array": npy(np.array(LONG[2])),
     "a workbook": workbook(Run=[(i, str(own)) for i, own in zip(IMPRESSIONS, RANKS, strict=True)]),
     "a wide workbook": workbook(Run=[(i, *own) for i, own in zip(IMPRESSIONS, RANKS, strict=True)]),
@@ -349,6 +353,15 @@ def spelled(values):
         "JSON wrapped": json.dumps({"model": "m", "predictions": values}),
         "JSON wrapped by id": json.dumps({"predictions": by_id}),
         "JSON columns": json.dumps({"ids": IDS[::-1], "predictions": values[::-1]}),
+        "JSON columns, ids of any name": json.dumps({"qid": IDS[::-1], "prediction": values[::-1]}),
+        "JSON columns of any names": json.dumps({"sentence_id": IDS[::-1], "bert": values[::-1]}),
+        "JSON records beside their ids": json.dumps(
+            {"qid": IDS[::-1], "results": records(prediction=values[::-1])}
+        ),
+        "pandas' JSON, ids of any name": json.dumps(
+            {"qid": keyed(ROWS, IDS[::-1]), "prediction": keyed(ROWS, values[::-1])}
+        ),
+        "pandas' JSON by row": json.dumps(keyed(ROWS, records(qid=IDS, prediction=values)[::-1])),
         "pandas' JSON": json.dumps({"id": keyed(ROWS, IDS), "prediction": keyed(ROWS, values)}),
         "pandas' split JSON": json.dumps(
             {"columns": ["id", "prediction"], "index": ROWS, "data": list(by_id.items())}
@@ -429,6 +442,8 @@ CLASSIFICATION = spelled(SAID) | {
 PROBABILITIES = spelled(CHANCES) | {
     "two columns": lines("{},{}", OTHER, CHANCES),
     "two columns with ids": backwards(lines("{} {} {}", IDS, OTHER, CHANCES)),
+    "two JSON columns": json.dumps({"id": IDS, "prob_0": OTHER, "prob_1": CHANCES}),
+    "two by id": json.dumps(keyed(IDS, records(prob_0=OTHER, prob_1=CHANCES))),
     "two named columns": lines("{},{},{}", IDS, CHANCES, OTHER, header="id,prob_1,prob_0"),
     "two classes": lines("{},{}", OTHER, CHANCES, header="non-conclusion,conclusion"),
     "two of pandas": lines("{},{},{}", ROWS, OTHER, CHANCES, header=",0,1"),
