@@ -16,7 +16,7 @@ from scoring.files.cells import Cell, text_of
 from scoring.files.ids import Ids
 from scoring.files.matching import Rows, choose, locate, unknown_ids
 from scoring.files.mistakes import refuse_if_news, refuse_if_ranking
-from scoring.files.reordering import Documents, warn_if_first_is_a_header, warn_if_sorted
+from scoring.files.reordering import Witnesses, warn_if_first_is_a_header, warn_if_sorted
 from scoring.files.repeats import distinct_rows
 from scoring.files.tables import Block, Table
 from scoring.kinds import Labels
@@ -104,10 +104,10 @@ def read_items(
     visit: Callable[[Block], None] = lambda _: None,
 ) -> tuple[list[Floats], Rows]:
     """The values of each reader's column, in the gold's order."""
-    documents = Documents(table, gold, [reader.column for reader in readers])
-    values, rows = _read(table, gold.ids, readers, visit, documents.watch)
+    witnesses = Witnesses(table, gold, [reader.column for reader in readers])
+    values, rows = _read(table, gold.ids, readers, visit, witnesses.watch)
     sources = choose(gold, rows, locate(gold, rows), _differ(values))
-    documents.refuse_if_moved(rows)
+    witnesses.refuse_if_moved(rows)
     values = [column[sources] for column in values]
     warn_if_sorted(gold, rows, values[0])
     warn_if_first_is_a_header(table, readers[0].column, rows)

@@ -7,7 +7,6 @@ from itertools import chain, count, islice, repeat
 
 from scoring.errors import Origin, Refusal, listing
 from scoring.files.cells import Cell, parse_number
-from scoring.files.columns import INDEX, ITEM_ID
 from scoring.files.scanner import Scanner
 from scoring.files.source import Source
 from scoring.files.tables import SAMPLE_ROWS, Expect, NumberedRow, Row, plain
@@ -175,9 +174,8 @@ def _indexed(
 
 
 def _is_numbered_record(key: Cell, record: Cell) -> bool:
-    """In pandas' "index" layout the keys only count the rows, and a record has its own id."""
-    names = map(plain, record if isinstance(record, dict) else ())
-    return str(key) == "0" and any(x.endswith("id") or x in ITEM_ID | INDEX for x in names)
+    """In pandas' "index" layout the keys only count the rows, and a record may have its id."""
+    return str(key) == "0" and isinstance(record, dict) and len(record) > 1
 
 
 def _keyed_rows(

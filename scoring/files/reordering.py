@@ -16,32 +16,58 @@ from scoring.kinds import Labels
 _FEWEST_ROWS = 20
 
 
-class Documents:
-    """The column of a prediction file that may name each row's document."""
+class Witnesses:
+    """The columns of a prediction file that may name each row's document, or its id."""
 
     def __init__(self, table: Table, gold: Labels, values: Collection[int]) -> None:
         self.table, self.gold = table, gold
-        ids, _ = columns.find_ids(table, gold.ids, values)
+        ids, role = columns.find_ids(table, gold.ids, values)
         found = table.matching(columns.DOCUMENT)
         if ids is None and 0 not in table.matching(columns.TEXT):
             found.append(0)
-        self.column = next((i for i in found if i not in values), None)
-        self.keys: list[Array] = []
+        self.documents = [i for i in found if i not in values][:1]
+        lacks_ids = gold.has_ids and (ids is None or role == "index")
+        self.may_be_ids = _like_ids(table, gold.ids, ids, values) if lacks_ids else []
+        self.keys: dict[int, list[Array]] = {i: [] for i in (*self.documents, *self.may_be_ids)}
 
     def watch(self, block: Block) -> None:
-        if self.column is not None:
-            self.keys.append(Ids.of(block.column(self.column)).loose_keys)
+        for column, keys in self.keys.items():
+            keys.append(Ids.of(block.column(column)).loose_keys)
 
     def refuse_if_moved(self, rows: Rows) -> None:
-        if self.column is None:
-            return
-        given, due = joined(self.keys, np.uint64)[rows.sources], self.gold.cluster_keys
-        moved = rows.sources[given != due]
-        if len(moved) and np.array_equal(np.sort(given), np.sort(due)):
-            raise Refusal(
-                f"{rows.at(moved.min())}: {self.table.titles([self.column])} is not what the test "
-                "set has in this row, so the rows seem sorted or shuffled. " + _advice(self.gold)
-            )
+        for column in self.may_be_ids:
+            if len(self._moved(column, self.gold.ids.loose_keys, rows)):
+                raise Refusal(
+                    f"{rows.origin.name}: {self.table.titles([column])} holds the test set's ids, "
+                    "in another order. Name it “id” to match by it, or remove it to match by "
+                    "position."
+                )
+        for column in self.documents:
+            if len(moved := self._moved(column, self.gold.cluster_keys, rows)):
+                raise Refusal(
+                    f"{rows.at(moved.min())}: {self.table.titles([column])} is not what the test "
+                    "set has in this row, so the rows seem sorted or shuffled. "
+                    + _advice(self.gold)
+                )
+
+    def _moved(self, column: int, due: Array, rows: Rows) -> Array:
+        """The rows that are out of place, if the column is `due` in another order."""
+        given = joined(self.keys[column], np.uint64)[rows.sources]
+        moved: Array = rows.sources[given != due]
+        return moved if len(moved) and np.array_equal(np.sort(given), np.sort(due)) else moved[:0]
+
+
+def _like_ids(table: Table, gold: Ids, index: int | None, values: Collection[int]) -> list[int]:
+    """Such as `sentence_index`. Only all its rows tell ids from places within a document."""
+    unlike = table.matching(lambda name: not name or "rank" in name or name in columns.DOCUMENT)
+    free = (i for i in table.filled() if i not in (index, *values, *unlike))
+    found = [i for i in free if columns.are_among(gold, table.sampled(i))]
+    if index is None:
+        return found
+    # The index may hold the ids, beside a count of the rows.
+    return [
+        i for i in found if not any(columns.counts_rows(table.sampled(i), start=n) for n in (0, 1))
+    ]
 
 
 def warn_if_sorted(gold: Labels, rows: Rows, values: Floats) -> None:

@@ -149,6 +149,7 @@ def _id_and_user(table: Table, others: list[int]) -> tuple[int | None, int | Non
         # Neither a time nor a history.
         single = [i for i in others if _mostly_match(r"(?!N\d)[^\s/:]+$", table.sampled(i))]
         single.sort(key=lambda i: table.width > 5 and columns.counts_rows(table.sampled(i)))
+        single.sort(key=table.matching({"", "index", "unnamed0"}).__contains__)  # pandas' own
         impression = next((i for i in single if i != user), None)
     if user is None and table.header is None and table.width == 5 and impression == 0:
         user = 1

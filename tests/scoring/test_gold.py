@@ -211,3 +211,9 @@ def test_a_bad_label_is_told_with_the_column_that_was_read(gold_of):
 def test_a_definition_may_be_saved_as_utf_16(file_of):
     definition = file_of('[task]\nkind = "similarity"\n'.encode("utf-16"))
     assert load_gold(definition, file_of("id,score\na,1\nb,0\n")).items == 2
+
+
+def test_pandas_index_is_not_taken_for_the_impressions_ids(gold_of):
+    ids = examples.IMPRESSIONS
+    file = lines('{},{},"{}"', range(len(ids)), ids, examples.CLICKS, header=",session,labels")
+    assert gold_of(examples.RANKING, file).labels.ids.texts() == list(map(str, ids))

@@ -136,6 +136,33 @@ def test_documents_give_moved_rows_away(scored, sentences, pattern, header):
         scored(sentences, file(ROWS[:5] + ROWS[10:] + ROWS[5:10]))
 
 
+@pytest.mark.parametrize("ids", [IDS, ROWS, [f"s{row}" for row in ROWS]])
+@pytest.mark.parametrize(
+    ("pattern", "header"),
+    [("{1},{2}", "sentence_index,prediction"), ("{},{},{}", ",pair_idx,prediction")],
+)
+def test_ids_under_an_unclear_name_give_moved_rows_away(scored, gold_of, ids, pattern, header):
+    gold = gold_of(examples.CLASSIFICATION, lines("{},{}", ids, LABELS, header="id,label"))
+
+    def file(order):
+        rows = [(at, ids[row], LABELS[row]) for at, row in enumerate(order)]
+        return lines(pattern, *zip(*rows, strict=True), header=header)
+
+    assert scored(gold, file(ROWS)).metrics["f1"] == 1
+    with pytest.raises(Refusal, match=r"holds the test set's ids, in another order"):
+        scored(gold, file(ROWS[::2] + ROWS[1::2]))
+
+
+def test_a_count_or_a_rank_is_not_taken_for_moved_ids(scored, gold_of):
+    gold = gold_of(examples.CLASSIFICATION, lines("{},{}", ROWS, LABELS, header="id,label"))
+    moved = [LABELS[row] for row in SHUFFLED]
+    for file in (
+        lines("{},{},{}", ROWS, SHUFFLED, moved, header="position,idx,prediction"),
+        lines("{},{}", LABELS, SHUFFLED, header="prediction,rank_index"),
+    ):
+        assert scored(gold, file).metrics["f1"] == 1
+
+
 def test_documents_may_move_with_their_ids_or_be_numbered_anew(scored, sentences):
     moved = [(IDS[row], row // 5, LABELS[row]) for row in SHUFFLED]
     for file in (
