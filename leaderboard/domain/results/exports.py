@@ -92,6 +92,8 @@ def _csv_columns(heading: Heading) -> dict[str, Callable[[Row], object]]:
 def _csv_cell(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, float):
+        return float(f"{value:.15g}")  # Without the noise that a division leaves in the last digit
     if not isinstance(value, str):
         return value
     # Where the list separator is a semicolon, Excel starts a new cell after each one.

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from leaderboard.domain.results import latex
+from leaderboard.models import Standing
 from tests.support.boards import enter, open_board, text, tracks
 from tests.support.xmind import OVERVIEW, SWAHILI
 
@@ -113,3 +114,12 @@ def test_every_format_says_whether_the_data_is_generated(client, db, generated):
     others = [f"{SWAHILI}?format=latex", f"{SWAHILI}?format=bibtex"]
     for address in (*others, f"{page}badge.svg", f"{page}citation.bib"):
         assert ("generated" in client.get(address).text) is generated
+
+
+def test_a_quotient_has_no_noise_in_csv(client, db):
+    enter(open_board("mevaker-allocation"), "A", 0.5)
+    for standing in Standing.objects.all():
+        standing.metrics["mae_per_n"]["mean"] = 0.209 / 1000
+        standing.save()
+    [row] = read_csv(client.get("/benchmarks/mevaker-allocation/default/heb/?format=csv"))
+    assert (repr(0.209 / 1000), row["mae_per_n"]) == ("0.00020899999999999998", "0.000209")
