@@ -79,7 +79,7 @@ def how_to_enter(check: Json, left_out: list[Json], namesake: Json | None) -> st
         )
     if not left_out:
         return (
-            "To have them scored, enter them on that page, or send all the files with "
+            "To have the valid files scored, enter them on that page, or send all the files with "
             f"--add-to {check['id']} and leave out --check."
         )
     held = listing(run["path"] for run in left_out)

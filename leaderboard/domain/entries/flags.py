@@ -32,8 +32,8 @@ def on_live_gold(flag: Flag) -> str:
     runs = _too_good_now(flag.submission)
     if not runs:
         return (
-            "It has no such score on the live test set. If that other gold was a mistake, "
-            "dismiss this."
+            "It has no such score on the live test set. Dismiss this if that version was the wrong "
+            "file. If it was only corrected, a match with its old labels points to a leak."
         )
     is_named = any(f" {run} " in flag.detail for run in runs)
     return "" if is_named else f"On the live test set, its run {runs[0]} passes the bound."

@@ -117,11 +117,7 @@ def _differences(test_set: TestSet, other: TestSet) -> Iterator[str]:
     if _moves_the_split(test_set, other):
         yield (
             f"Its private side is not that of the live {other}: it has other ids, users or "
-            "documents. "
-        ) + (
-            _OTHER_FINAL_ITEMS
-            if test_set.benchmark.revealed_at
-            else "If the two have items in common, private ones may count in public scores."
+            f"documents. {_what_a_new_split_does(test_set)}"
         )
     if test_set.items and test_set.clusters == test_set.items and other.clusters < other.items:
         yield (
@@ -141,6 +137,14 @@ def _differences(test_set: TestSet, other: TestSet) -> Iterator[str]:
         )
     if not is_same and test_set.items and stage_of(test_set) not in ("rescored", "switching"):
         yield from _other_items(test_set, other)
+
+
+def _what_a_new_split_does(test_set: TestSet) -> str:
+    if test_set.benchmark.revealed_at:
+        return _OTHER_FINAL_ITEMS
+    if has_been_live(test_set):
+        return "Going back restores its own split, which is safe if the two share no items."
+    return "If the two have items in common, private ones may count in public scores."
 
 
 def _other_items(test_set: TestSet, other: TestSet) -> Iterator[str]:
@@ -186,7 +190,9 @@ def _last_with_a_private_share(test_set: TestSet) -> QuerySet[TestSet]:
 
 
 def _shares(test_set: TestSet, other: TestSet) -> str:
-    name = f"the live {other}" if other.live_tracks.exists() else other
+    name = f"the live {other}" if other.live_tracks.exists() else str(other)
+    if not other.tracks.filter(pk__in=test_set.tracks.all()).exists():
+        name += f" (which stays, on {coverage(other)})"
     return (
         f"Its private share is {test_set.private_share:g}, and that of {name} is "
         f"{other.private_share:g}."

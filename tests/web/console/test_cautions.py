@@ -241,3 +241,19 @@ def test_a_correction_in_another_order_gets_a_warning(console, correction, rows,
     assert "Clicks per impression" in page
     assert ("rows are in another order" in page) == rows
     assert ("candidates in another order" in page) == candidates
+
+
+def test_a_warning_about_another_languages_gold_names_that_language(console):
+    load_gold("xmind", RANKING.gold(), languages=["fin"], private_share=0.5)
+    page = preview(console, "xmind", RANKING.gold(), languages=["swh"], private_share=0)
+    assert "the live version 1 (which stays, on 4 tracks: Finnish" in page
+
+
+def test_going_back_is_said_to_restore_the_split(console):
+    def gold(prefix):
+        return lines(["id,score", *(f"{prefix}{n},0.{n % 10}" for n in range(100))])
+
+    first = load_gold(PAIRS, gold("a"), private_share=0.5).test_sets.get()
+    load_gold(PAIRS, gold("b"), private_share=0.5)
+    page = console.get(reverse("console-test-set", args=[first.pk])).text
+    assert "Going back restores its own split" in page
