@@ -79,7 +79,7 @@ class Classes:
 
 
 def says_score(name: str) -> bool:
-    return bool(re.search("prob|score|conf|logit", name))
+    return bool(re.search("prob|score|conf|logit", name)) and name not in columns.TRUTH
 
 
 def is_label(numbers: Array) -> Array:

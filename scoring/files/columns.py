@@ -24,14 +24,15 @@ TEXT = {
 }
 # The truth, where it stands beside the predictions.
 TRUTH = {"gold", "goldlabel", "goldscore", "truth", "groundtruth", "true", "truelabel", "ytrue"}
-TRUTH |= {"truescore", "actual", "reference", "expected"}
+TRUTH |= {"truescore", "actual", "reference", "expected", "humanscore", "humanlabel"}
+TRUTH |= {f"{name}s" for name in TRUTH}
 PREDICTION = {"prediction", "predictions", "pred", "preds", "predicted", "ypred", "yhat", "חיזוי"}
 PREDICTION |= {"output", "outputs", "תחזית"}
 KNOWN = ID | ITEM_ID | INDEX | DOCUMENT | TEXT | TRUTH
 
 
 def says_prediction(name: str) -> bool:
-    is_about_one = re.search("(time|seconds|latency|correct|error)$", name)
+    is_about_one = re.search("(times?|seconds|latency|correct|errors?)$", name)
     return name in PREDICTION or bool(
         re.search(r"predict|^pred|preds?$", name) and not is_about_one
     )
@@ -101,3 +102,8 @@ def _could_be_id(cell: Cell) -> bool:
     if number is not None:
         return number.is_integer()
     return not isinstance(cell, list | dict) and 0 < len(text_of(cell).split()) < 3
+
+
+def is_own_index(table: Table, column: int) -> bool:
+    """Whether it is the count of rows that pandas or R puts in front."""
+    return column in table.matching({"", "index", "unnamed0"}) and column in row_numbers(table)

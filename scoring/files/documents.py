@@ -7,6 +7,7 @@ from itertools import chain, count, islice, repeat
 
 from scoring.errors import Origin, Refusal, listing
 from scoring.files.cells import Cell, parse_number
+from scoring.files.columns import counts_rows, looks_like_ids
 from scoring.files.scanner import Scanner
 from scoring.files.source import Source
 from scoring.files.tables import SAMPLE_ROWS, Expect, NumberedRow, Row, plain
@@ -112,8 +113,7 @@ def object_rows(
     named = {key: value for key, value in first if _names_column(key, expect)}
     named = named or {k: v for k, v in first if _hints_at_column(k) and _index_of(v)}
     if len(first) > _MOST_COLUMNS or not named:
-        id_title = "" if first and _is_numbered_record(*first[0]) else "id"
-        return _keyed_rows(chain(first, pairs), id_title, "prediction", expect)
+        return _keyed_rows(chain(first, pairs), "prediction", expect)
     whole = dict(first)
     if isinstance(whole.get("columns"), list) and isinstance(whole.get("data"), list):
         # pandas' "split" layout.
@@ -126,15 +126,22 @@ def object_rows(
     title, column = next(iter(columns.items()))
     # Whatever has the same rows is a column too, under any name: it may hold the ids.
     index = _index_of(column)
-    alike = {k: v for k, v in whole.items() if k in columns or _index_of(v) == index}
-    if len(columns) == 1 and isinstance(column, list) and column and isinstance(column[0], dict):
-        del alike[title]
-        return as_rows(enumerate(_with_cells(column, alike), 1), expect)
-    if len(alike) > 1:
-        return _column_rows(alike, name)
+    others = {k: v for k, v in whole.items() if k not in columns and _index_of(v) == index}
+    if len(columns) == 1 and column and isinstance(next(iter(_cells(column))), dict):
+        records = _with_cells(column, others, expect)
+        if isinstance(column, list):
+            return as_rows(enumerate(records, 1), expect)
+        return _keyed_rows(zip(column, records, strict=True), title, expect)
+    if len(columns) > 1 or others:
+        lone_results = {"prediction": column} if [*columns] == ["results"] else {}
+        return _column_rows((lone_results or columns) | others, name)
     if isinstance(column, dict):
-        return _keyed_rows(iter(column.items()), "id", title, expect)
+        return _keyed_rows(iter(column.items()), title, expect)
     return [title], ((number, [value]) for number, value in enumerate(column, 1))
+
+
+def _cells(column: Cell) -> Iterable[Cell]:
+    return column.values() if isinstance(column, dict) else iter(column)
 
 
 def _index_of(column: Cell) -> list[Cell] | int | None:
@@ -144,11 +151,11 @@ def _index_of(column: Cell) -> list[Cell] | int | None:
     return len(column) if isinstance(column, list) else None
 
 
-def _with_cells(records: list[Cell], columns: dict[Cell, Cell]) -> Iterator[Cell]:
-    for record, *cells in zip(records, *columns.values(), strict=True):
-        yield (
-            dict(zip(columns, cells, strict=True)) | record if isinstance(record, dict) else record
-        )
+def _with_cells(records: Cell, columns: dict[Cell, Cell], expect: Expect) -> Iterator[Cell]:
+    """Each record with its cells of the other columns."""
+    for record, *cells in zip(*map(_cells, (records, *columns.values())), strict=True):
+        is_record = _is_record(record, expect)
+        yield record | dict(zip(columns, cells, strict=True)) if is_record else record
 
 
 def _column_rows(columns: dict[Cell, Cell], name: str) -> tuple[list[str], Iterator[NumberedRow]]:
@@ -158,37 +165,47 @@ def _column_rows(columns: dict[Cell, Cell], name: str) -> tuple[list[str], Itera
             f"{name}: the columns {listing(columns)} do not have the same rows. "
             "Give each one value for every item."
         )
-    values = (c.values() if isinstance(c, dict) else c for c in columns.values())
-    return _indexed(indexes[0], columns, zip(*values, strict=True))
+    return _indexed(indexes[0], columns, zip(*map(_cells, columns.values()), strict=True))
 
 
 def _indexed(
     index: Cell, titles: Iterable[Cell], rows: Iterable[Row]
 ) -> tuple[list[str], Iterator[NumberedRow]]:
-    """An index that does more than count may hold the ids. As in CSV, its column has no name."""
+    """An index may hold the ids. As in CSV, its column has no name."""
     header = list(map(str, titles))
-    if isinstance(index, list) and any(str(key) != str(n) for n, key in enumerate(index)):
+    if isinstance(index, list):
         keys = chain(index, repeat(None))
         header, rows = ["", *header], ([next(keys), *row] for row in rows)
     return header, enumerate(rows, 1)
 
 
-def _is_numbered_record(key: Cell, record: Cell) -> bool:
-    """In pandas' "index" layout the keys only count the rows, and a record may have its id."""
-    return str(key) == "0" and isinstance(record, dict) and len(record) > 1
-
-
 def _keyed_rows(
-    pairs: Iterator[tuple[Cell, Cell]], id_title: str, title: str, expect: Expect
+    pairs: Iterator[tuple[Cell, Cell]], title: str, expect: Expect
 ) -> tuple[list[str] | None, Iterator[NumberedRow]]:
+    first = list(islice(pairs, SAMPLE_ROWS))
+    id_title = "index" if _only_count_records(first) else "id"
+
     def record(key: Cell, value: Cell) -> dict[Cell, Cell]:
         value = _best_label(value)
-        names = map(plain, islice(value, 20) if isinstance(value, dict) else ())
-        if any(name in expect.names or _SIDE.fullmatch(name) for name in names):
+        if _is_record(value, expect):
             return value if any(plain(k) == id_title for k in value) else {id_title: key, **value}
         return {id_title: key, title: value}
 
-    return as_rows(enumerate((record(*pair) for pair in pairs), 1), expect)
+    return as_rows(enumerate((record(*pair) for pair in chain(first, pairs)), 1), expect)
+
+
+def _is_record(value: Cell, expect: Expect) -> bool:
+    """Unlike a map of articles to scores, its keys name columns."""
+    names = map(plain, islice(value, 20) if isinstance(value, dict) else ())
+    return any(name in expect.names or _SIDE.fullmatch(name) for name in names)
+
+
+def _only_count_records(pairs: list[tuple[Cell, Cell]]) -> bool:
+    """In pandas' "index" layout the keys count the rows, and each record has its own id."""
+    records = [value for _, value in pairs if isinstance(value, dict)]
+    if not records or not counts_rows([key for key, _ in pairs]):
+        return False
+    return any(looks_like_ids([x.get(key) for x in records]) for key in islice(records[0], 20))
 
 
 def as_rows(records: Records, expect: Expect) -> tuple[list[str] | None, Iterator[NumberedRow]]:

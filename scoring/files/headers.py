@@ -79,8 +79,13 @@ def _as_header(row: Row, below: Sequence[Row]) -> list[str]:
 def _is_shifted(header: list[str], rows: Sequence[Row]) -> bool:
     """Whether the numbers that count the rows may be other than the ids which the header names."""
     first, second, *_ = (*map(plain, header), "")
-    # Two names may head a list, and a decimal comma may split the value beside an `id`.
-    if "id" not in first or _ids_come_second(rows) or (len(header) > 2 and first != "id"):
+    if "id" not in first or _ids_come_second(rows):
+        return True
+    if (
+        first.startswith("imp")
+        and len(header) > 2
+        and "".join(map(text_of, rows[0][1:2])).isdecimal()
+    ):
         return True
     # An impression's id repeats where each candidate has a row. Then the next column tells.
     thirds = [text_of(row[2]) for row in rows if len(row) > 2]

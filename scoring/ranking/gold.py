@@ -149,7 +149,11 @@ def _id_and_user(table: Table, others: list[int]) -> tuple[int | None, int | Non
         # Neither a time nor a history.
         single = [i for i in others if _mostly_match(r"(?!N\d)[^\s/:]+$", table.sampled(i))]
         single.sort(key=lambda i: table.width > 5 and columns.counts_rows(table.sampled(i)))
-        single.sort(key=table.matching({"", "index", "unnamed0"}).__contains__)  # pandas' own
+        if single and columns.is_own_index(table, single[0]):
+            named = table.matching(lambda name: name.endswith(("id", "idx")))
+            single.sort(
+                key=lambda i: i not in named or not columns.looks_like_ids(table.sampled(i))
+            )
         impression = next((i for i in single if i != user), None)
     if user is None and table.header is None and table.width == 5 and impression == 0:
         user = 1

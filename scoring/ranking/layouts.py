@@ -127,9 +127,11 @@ def _impression_ids(
         leads = i == 0 and (len(cells) == 1 or len(set(map(text_of, cells))) > 1)  # No model's name
         if is_free and (leads or columns.are_among(impressions.ids, cells)):
             return i, "id"
-    # pandas puts its own before one that holds the ids.
-    bare = [i for i in indexes if i in table.filled() and not _is_list(table.sampled(i)[0])]
-    return ((bare or indexes)[-1], "index") if indexes else (None, "id")
+    if len(indexes) > 1 and columns.is_own_index(table, indexes[0]):
+        cells = table.sampled(indexes[1])
+        if columns.looks_like_ids(cells) and columns.are_among(impressions.ids, cells):
+            return indexes[1], "index"
+    return (indexes[0], "index") if indexes else (None, "id")
 
 
 def _unnamed_values(table: Table, news: int) -> int | None:

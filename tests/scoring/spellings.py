@@ -286,6 +286,9 @@ RANKING = {
     "idx after pandas' index": lines(
         '{},{},"{}"', range(len(RANKS)), IMPRESSIONS[::-1], RANKS[::-1], header=",idx,ranks"
     ),
+    "idx before a count": lines(
+        '{},{},"{}"', IMPRESSIONS[::-1], range(len(RANKS)), RANKS[::-1], header="idx,row,ranks"
+    ),
     "a flat array": npy(np.array(LONG[2])),
     "a workbook": workbook(Run=[(i, str(own)) for i, own in zip(IMPRESSIONS, RANKS, strict=True)]),
     "a wide workbook": workbook(Run=[(i, *own) for i, own in zip(IMPRESSIONS, RANKS, strict=True)]),
@@ -361,6 +364,10 @@ def spelled(values):
         "pandas' JSON, ids of any name": json.dumps(
             {"qid": keyed(ROWS, IDS[::-1]), "prediction": keyed(ROWS, values[::-1])}
         ),
+        "JSON beside other lists": json.dumps(
+            {"files": [f"{n}.txt" for n in ROWS], "predictions": values, "prediction_times": OTHER}
+        ),
+        "JSON results beside a latency": json.dumps({"results": values, "latency": OTHER}),
         "pandas' JSON by row": json.dumps(keyed(ROWS, records(qid=IDS, prediction=values)[::-1])),
         "pandas' JSON": json.dumps({"id": keyed(ROWS, IDS), "prediction": keyed(ROWS, values)}),
         "pandas' split JSON": json.dumps(
@@ -435,6 +442,9 @@ CLASSIFICATION = spelled(SAID) | {
     "label beside both": lines("{},{},{}", SAID, OTHER, CHANCES, header="label,prob_0,prob_1"),
     "both predicted": lines("{},{}", CHANCES, SAID, header="pred_score,pred_label"),
     "a pipeline": json.dumps(PIPELINE),
+    "a pipeline by id, beside its inputs": json.dumps(
+        {"predictions": keyed(IDS, PIPELINE), "inputs": dict.fromkeys(IDS, "a b c")}
+    ),
     "a pipeline beside ids": json_lines(records(id=IDS, prediction=PIPELINE)),
     "beside documents": lines("{},{},{}", IDS, [row // 5 for row in ROWS], SAID),
     "a pipeline, printed": lines("[{}]", PIPELINE),

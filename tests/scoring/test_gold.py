@@ -213,7 +213,7 @@ def test_a_definition_may_be_saved_as_utf_16(file_of):
     assert load_gold(definition, file_of("id,score\na,1\nb,0\n")).items == 2
 
 
-def test_pandas_index_is_not_taken_for_the_impressions_ids(gold_of):
-    ids = examples.IMPRESSIONS
-    file = lines('{},{},"{}"', range(len(ids)), ids, examples.CLICKS, header=",session,labels")
+@pytest.mark.parametrize(("name", "ids"), [("session_id", IMPRESSIONS), ("timestamp", range(12))])
+def test_pandas_index_yields_only_to_a_column_of_ids(gold_of, name, ids):
+    file = lines('{},{},"{}"', range(12), IMPRESSIONS, CLICKS, header=f",{name},labels")
     assert gold_of(examples.RANKING, file).labels.ids.texts() == list(map(str, ids))

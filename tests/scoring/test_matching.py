@@ -1,5 +1,6 @@
 """How rows find their place in the gold, and what is warned about."""
 
+import json
 import re
 
 import numpy as np
@@ -192,3 +193,20 @@ def test_a_header_in_the_place_of_a_lost_row_is_doubted(scored, pairs, first, se
 
 def test_a_rare_label_at_the_end_is_no_sorting(scored, sentences):
     assert scored(sentences, lines("{}", [0] * 28 + [1, 1])).warnings == ()
+
+
+def test_keys_from_zero_are_ids_where_no_record_has_another(scored, gold_of):
+    labels = [LABELS[row] for row in SHUFFLED]
+    gold = gold_of(examples.CLASSIFICATION, lines("{},{}", SHUFFLED, labels, header="id,label"))
+    by_id = {row: {"label": f"LABEL_{LABELS[row]}", "score": 0.9} for row in ROWS}
+    assert scored(gold, json.dumps(by_id)).metrics["f1"] == 1
+    two_maps = {"predictions": dict(enumerate(LABELS)), "latency": dict.fromkeys(ROWS, 0.1)}
+    with pytest.raises(Refusal, match="ambiguous"):
+        scored(gold, json.dumps(two_maps))
+
+
+def test_human_scores_are_the_truth_and_not_the_predictions(scored, pairs, sentences):
+    labels = lines("{},{}", LABELS[::-1], LABELS, header="results,human_scores")
+    assert scored(sentences, labels).metrics["f1"] < 1
+    file = lines("{},{}", TRUE_SCORES[::-1], TRUE_SCORES, header="results,human_scores")
+    assert not is_exact(scored(pairs, file))
