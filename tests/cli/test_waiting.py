@@ -34,4 +34,4 @@ def test_a_long_wait_is_explained_once(site, tmp_path, monkeypatch):
 def test_one_files_problems_do_not_bury_anothers(files, lines):
     run = {"status": "rejected", "setting": "default", "language": "heb", "warnings": []}
     runs = [run | {"seed": seed, "errors": ["A problem."] * 20} for seed in range(files)]
-    assert len(list(results.remarks({"runs": runs}, []))) == lines
+    assert len(list(results.remarks({"runs": runs, "errors": []}, []))) == lines

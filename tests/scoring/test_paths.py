@@ -290,3 +290,7 @@ def test_seeds_that_may_be_other_systems_get_a_warning(paths, named):
 )
 def test_the_seeds_of_one_system_get_none(paths):
     assert pooled(*paths) == []
+
+
+def test_words_for_predictions_name_no_other_system():
+    assert pooled("e/run2/predict_results.txt", "e/run3/test_predictions.csv") == []

@@ -11,7 +11,7 @@ from scoring.benchmarks.definition import Definition, Language, Setting
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 _ENDINGS = re.compile(r"(\.[a-z]{3,5}|\.gz)+$", re.IGNORECASE)
 _NO_MODEL = re.compile(
-    r"(pred|prediction|out|output|score|rank|result|submission"
+    r"(pred|predict|predicted|prediction|out|output|score|rank|result|submission"
     r"|sim|similarity|similarities|prob|logit)s?"
 )
 _NUMBERED = re.compile(rf"^{_NO_MODEL.pattern}(?=[0-9]+\.[a-z])", re.IGNORECASE)  # pred2.txt
