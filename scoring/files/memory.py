@@ -6,9 +6,9 @@ from typing import Any
 
 from scoring.errors import Origin, Refusal
 from scoring.files.cells import Cell
-from scoring.files.documents import as_rows
 from scoring.files.ids import Ids
 from scoring.files.reader import assemble
+from scoring.files.records import as_rows
 from scoring.files.tables import Expect, Table, in_blocks
 
 _ORIGIN = Origin("The input", "entry")
