@@ -2,11 +2,29 @@
 // So does the notice that no worker is running, when it comes or goes.
 const watched = (page) => page.querySelector("[data-watch]")?.dataset.watch.concat(page.querySelectorAll("[data-unattended]").length);
 
+const TYPED = `typed ${location.pathname}`;
+const textFields = () => [...document.querySelectorAll("input[type=text][id], textarea[id]")];
+
+// What has been typed outlasts it.
+function reload() {
+  const typed = textFields().filter((field) => field.value !== field.defaultValue);
+  if (typed.length) sessionStorage[TYPED] = JSON.stringify(typed.map((field) => [field.id, field.value, field === document.activeElement]));
+  location.reload();
+}
+
+function retype() {
+  for (const [id, value, hadFocus] of JSON.parse(sessionStorage[TYPED] ?? "[]")) {
+    const field = Object.assign(document.getElementById(id) ?? {}, { value });
+    if (hadFocus) field.focus?.();
+  }
+  delete sessionStorage[TYPED];
+}
+
 async function follow(wait) {
   try {
     const answer = await fetch(location.href);
     const fresh = new DOMParser().parseFromString(await answer.text(), "text/html");
-    if (answer.ok && watched(fresh) !== watched(document)) return location.reload();
+    if (answer.ok && watched(fresh) !== watched(document)) return reload();
     const news = fresh.querySelector("[data-follow]");
     if (news) document.querySelector("[data-follow]")?.replaceWith(news);
   } catch {
@@ -32,3 +50,5 @@ for (const choices of document.querySelectorAll("div.choices")) {
   }
   choices.after(bar);
 }
+
+retype(); // Last, since a browser may deny its storage
