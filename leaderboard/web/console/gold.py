@@ -86,6 +86,7 @@ def detail(request: UserRequest, test_set: TestSet) -> HttpResponse:
         lost=[test_set] * lost_files.is_lost(test_set),
         facts=preview.facts(test_set),
         elsewhere=test_set.tracks.exclude(test_set=test_set).count(),
+        without_gold=benchmark.tracks.filter(test_set=None).count(),
         live_on=preview.partial_coverage(test_set),
         replaced=test_sets.replaced_by(test_set),
         cautions=preview.cautions(test_set),

@@ -51,6 +51,7 @@ def test_a_worker_reads_the_file_and_nothing_changes_before_the_organiser_agrees
     drain()
     live = Track.objects.filter(test_set__labels="public")
     assert set(live.values_list("language", "setting")) == {("swh", ZERO_SHOT), ("fin", ZERO_SHOT)}
+    assert "55 other tracks have no gold" in console.get(address).text
 
 
 def test_an_old_refused_draft_warns_of_nothing_and_undoes_no_share(console):
