@@ -23,8 +23,12 @@ TEXT = {
     *("context", "window", "premise", "hypothesis", "משפט"),
 }
 # The truth, where it stands beside the predictions.
-TRUTH = {"gold", "goldlabel", "goldscore", "truth", "groundtruth", "true", "truelabel", "ytrue"}
-TRUTH |= {"truescore", "actual", "reference", "expected", "humanscore", "humanlabel"}
+TRUTH = {"gold", "truth", "groundtruth", "gt", "true", "ytrue", "actual", "reference", "expected"}
+TRUTH |= {
+    whose + what
+    for whose in ("gold", "groundtruth", "gt", "true", "actual", "reference", "human", "target")
+    for what in ("label", "score")
+}
 TRUTH |= {f"{name}s" for name in TRUTH}
 PREDICTION = {"prediction", "predictions", "pred", "preds", "predicted", "ypred", "yhat", "חיזוי"}
 PREDICTION |= {"output", "outputs", "תחזית"}

@@ -29,7 +29,7 @@ def expect(most_rows: int | None = None) -> Expect:
 
 
 def says_score(name: str) -> bool:
-    return bool(re.search("score|logit|prob|similarit", name))
+    return bool(re.search("score|logit|prob|similarit", name)) and name not in columns.TRUTH
 
 
 def says_order(name: str) -> bool:

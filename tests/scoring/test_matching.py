@@ -205,8 +205,11 @@ def test_keys_from_zero_are_ids_where_no_record_has_another(scored, gold_of):
         scored(gold, json.dumps(two_maps))
 
 
-def test_human_scores_are_the_truth_and_not_the_predictions(scored, pairs, sentences):
-    labels = lines("{},{}", LABELS[::-1], LABELS, header="results,human_scores")
+@pytest.mark.parametrize("name", ["human_scores", "target_score", "gt_score", "actual_score"])
+def test_a_copy_of_the_truth_is_not_scored(scored, pairs, sentences, impressions, name):
+    labels = lines("{},{}", LABELS[::-1], LABELS, header=f"results,{name}")
     assert scored(sentences, labels).metrics["f1"] < 1
-    file = lines("{},{}", TRUE_SCORES[::-1], TRUE_SCORES, header="results,human_scores")
+    file = lines("{},{}", TRUE_SCORES[::-1], TRUE_SCORES, header=f"results,{name}")
     assert not is_exact(scored(pairs, file))
+    lists = lines('"{}","{}"', CLICKS, SCORES, header=f"{name},prediction")
+    assert scored(impressions, lists).metrics == scored(impressions, mind(SCORES)).metrics
