@@ -15,6 +15,8 @@ _LETTERED_ID = re.compile(r"[^\W\d]\S*\d")
 
 def find_header(rows: Sequence[Row], expect: Expect) -> tuple[list[str] | None, int]:
     """The header, if there is one, and the index of the first row of data."""
+    if expect.id_and_list and _numbers_the_columns(rows[0], rows[1:21]):
+        return list(map(text_of, rows[0])), 1
     body = rows[len(rows) // 2 :][-20:]
     shapes = _steady_shapes(body, expect)
     width = Counter(map(filled_width, body)).most_common(1)[0][0]
@@ -99,7 +101,16 @@ def _ids_come_second(rows: Sequence[Row]) -> bool:
 
 def _are_column_numbers(texts: list[str]) -> bool:
     """pandas numbers the columns that have no name."""
-    return texts == list(map(str, range(len(texts))))
+    start = int(len(texts) > 2 and texts[0] == "1")  # Its first, which held the ids, was renamed
+    return texts == list(map(str, range(start, start + len(texts))))
+
+
+def _numbers_the_columns(row: Row, below: Sequence[Row]) -> bool:
+    """Above whole numbers, `0,1,2,3` may as well be an id and its ranks."""
+    texts = list(map(text_of, row))
+    is_numbered = len(texts) > 2 and texts[0] == "0" and _are_column_numbers(texts)
+    has_fractions = (any(re.search(r"\d[.,]\d", text_of(cell)) for cell in each) for each in below)
+    return is_numbered and bool(below) and all(has_fractions)
 
 
 def rejoined(words: list[str], width: int, expect: Expect) -> list[str] | None:

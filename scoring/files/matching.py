@@ -127,7 +127,7 @@ def _by_position(gold: Labels, rows: Rows, count: int) -> Array:
         else "Without ids, rows match by position. Write one for each item, in the test set's "
         "order, or add ids."
     )
-    if count == len(due) + 1 and rows.ids is None:
+    if count == len(due) + 1:
         advice += " If the first row is a header such as “0”, remove it or name the column."
     rows.problems.add(
         f"{rows.origin.name} has {counted(count, 'prediction')}, but {len(due)} are expected"

@@ -179,14 +179,26 @@ def falls(table: Table, column: int | None) -> bool:
 def _with_named_ids(table: Table, impressions: Impressions) -> Layout:
     """A header that names no values may still tell the ids from pandas' index."""
     layout = _by_content(table, impressions)
-    if table.header is None or layout.id is None:
+    if table.header is None:
         return layout
-    if layout.shape != "spread":
+    if layout.shape == "spread" and _has_ids_after_index(table, impressions):
+        return Layout(_shape(table, 2, None) if table.width == 3 else "spread", 1, 2)
+    if layout.shape != "spread" and layout.id is not None:
         identifier, role = _impression_ids(table, impressions, [layout.values, layout.news])
         return layout if identifier is None else replace(layout, id=identifier, role=role)
-    if table.find(names.IMPRESSION, columns.ID) == 1 and 0 in table.matching(columns.INDEX | {""}):
-        return Layout(_shape(table, 2, None) if table.width == 3 else "spread", 1, 2)
     return layout
+
+
+def _has_ids_after_index(table: Table, impressions: Impressions) -> bool:
+    if 0 not in table.matching(columns.INDEX | {""}):
+        return False
+    if table.find(names.IMPRESSION, columns.ID) == 1:
+        return True
+    cells = table.sampled(1)
+    found = impressions.ids.find(Ids.of(cells))
+    counts = [filled_width(row) - 2 for row in table.sample]
+    fit = (found >= 0) & (impressions.lengths[found] == counts)
+    return bool(fit.all()) and columns.looks_like_ids(cells)
 
 
 def _by_content(table: Table, impressions: Impressions) -> Layout:

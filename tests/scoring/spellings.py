@@ -123,6 +123,14 @@ RANKING = {
     "R's vectors": lines('{},"c({})"', IMPRESSIONS, listed(RANKS, ", "), header='"id","ranks"'),
     "a batch of one": json_lines(records(id=IMPRESSIONS, scores=[[own] for own in SCORES])),
     "a wide frame": lines("{},{}", IMPRESSIONS, PADDED, header=f",{NUMBERED}"),
+    "a wide frame of numbered columns": lines("{}", PADDED, header=NUMBERED),
+    "a wide frame, ids in column 0": lines("{},{}", IMPRESSIONS, PADDED, header=f"{NUMBERED},23"),
+    "a wide frame, that column renamed": lines(
+        "{},{}", IMPRESSIONS, PADDED, header=f"impression_id{NUMBERED[1:]},23"
+    ),
+    "a wide frame, ids after its index": lines(
+        "{},{},{}", range(12), IMPRESSIONS, PADDED, header=f",{NUMBERED},23"
+    ),
     "a wide frame with ids": lines("{},{}", IMPRESSIONS, PADDED, header=f"id,{NUMBERED}"),
     "exponents": mind([[f"{x:.5e}" for x in own] for own in SCORES]),
     "under a title": "Run 3 of our model\n\n" + mind(RANKS),
