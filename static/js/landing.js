@@ -38,19 +38,20 @@ export async function showLanding(form, offered, chosen, setTaken) {
     ...strays.map((each) => row(each.errors, controls(each))),
     ...[...doubts].flatMap(([doubt, own]) => [row([doubt], [], "doubted"), ...own.map((each) => placed(each, [], "doubted"))]),
     ...sound.filter(({ warnings }) => !warnings.length).map((each) => placed(each)),
+    ...packed.map(({ path }) => row([code(path), " is placed once it arrives"], controls({ path, errors: [] }))),
     ...leftOut.map((each) => row([code(each.path), " is left out"], [button("Put back", [each.path], true)])),
     ...late.map((each) => placed(each, badge("", "filled already"))),
     ...aside.map((each) => row(each.errors)),
   );
   summary.textContent = refusal ?? [
-    tally(sound, paths.length),
+    tally(sound, chosen.length),
     rivals.length && `${rivals.length} with the track and seed of another`,
     strays.length && `${strays.length} not placed`,
-    files.length && passedOver && `${passedOver} passed over (logs, configs and the like)`,
+    files.length && passedOver && `${passedOver} passed over (logs, configs, hidden files and the like)`,
     doubts.size && counted(doubts.size, "warning"),
     late.length && `${late.length} for ${late.length > 1 ? "cells that are" : "a cell that is"} filled already`,
     leftOut.length && `${leftOut.length} left out`,
-    packed.length && `${packed.every(({ path }) => path.endsWith(".npz")) ? "an .npz" : "a zip"} is placed once it arrives`,
+    packed.length && `${counted(packed.length, "archive")} to be placed on arrival`,
   ].filter(Boolean).join("; ");
   box.hidden = !files.length && !leftOut.length;
   box.open ||= files.length <= MOST_UNFOLDED || Boolean(faulty.length || doubts.size || leftOut.length || refusal);

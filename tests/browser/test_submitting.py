@@ -9,7 +9,7 @@ from tests.scoring.examples import workbook
 from tests.support import builders, entries
 from tests.support.browser import log_in, serious_violations
 from tests.support.entries import CUT_SHORT, FIN, GOOD, SWH
-from tests.support.files import write
+from tests.support.files import write, zipped
 from tests.support.sites import Site
 from tests.support.xmind import SETTINGS, ZERO_SHOT
 
@@ -197,6 +197,12 @@ def test_the_form_shows_where_files_land_before_they_are_sent(page, url, tmp_pat
     page.set_input_files("#id_folder", mixed)
     expect(landing.locator("li")).to_contain_text(["differ in “old”", "seed1.txt", "seed7.txt"])
     expect(page.locator("[data-drop]")).to_contain_text("replaces your earlier choice of swh_zs")
+
+    packed = write(tmp_path / "packed", {"swh/seed1.txt": GOOD, "old.zip": zipped({SWH: GOOD})})
+    page.set_input_files("#id_folder", packed)
+    expect(landing.locator("summary")).to_contain_text("1 of 2 files placed, in 1 track; 1 archive")
+    landing.locator("li", has_text="old.zip").get_by_text("Leave out").click()
+    expect(landing.locator("summary")).to_have_text("1 file placed, in 1 track; 1 left out")
 
     six = write(tmp_path / "six", {f"seed{n}.txt": GOOD for n in range(6)})
     page.set_input_files("#id_folder", six)
