@@ -266,3 +266,13 @@ def test_a_final_that_keeps_its_team_out_of_the_main_table_is_named(client, cons
     finals.choose(by=participant, submission=partial, final=False)
     finals.choose(by=participant, submission=whole, final=True)
     assert not finals.too_narrow(board)
+
+
+def test_a_final_ranking_that_new_gold_has_emptied_says_why(console, contest, participant):
+    submit_pairs(participant, contest, "Finalist", 1)
+    reveal(contest)
+    load_gold(PAIRS, GeneratedTestSet("similarity", 90).gold())
+    public = console.get(f"/benchmarks/{PAIRS}/default/heb/?share=private").text
+    assert "The test set has changed" in public
+    tab = console.get(reverse("console-competition", args=[PAIRS])).text
+    assert "Finalist" in tab.partition("final ones too")[2].partition("</p>")[0]
