@@ -29,7 +29,7 @@ def take_live(test_set: TestSet, file: Path) -> None:
         click.echo(f"The storage had lost {counted(lost, 'file')} of this gold, now put back.")
     if twin := test_sets.live_twin(test_set):
         others = twin.live_tracks.exclude(pk__in=test_set.tracks.all()).count()
-        test_sets.discard(by=None, test_set=test_set)
+        test_sets.discard(by=None, test_set=test_set, reason=f"it is live already, as {twin}")
         click.echo(f"{twin.benchmark}: this file is live already, as {twin}. No table changed.")
         gap = pack_beside.gap_warning(file, twin)
         if others:
@@ -166,7 +166,9 @@ def _list_misfits(test_set: TestSet) -> None:
     if count := misfits.count():
         click.echo(f"Warning: it does not fit {counted(count, 'run')}, now unranked:", err=True)
     for score in misfits[:MISFITS_LISTED]:
-        click.echo(f"  {shown(score.run.submission)} ({score.run}): {score.errors[0]}", err=True)
+        entry = score.run.submission
+        whose = f"{shown(entry)}, by {shown(entry.team)} ({score.run})"
+        click.echo(f"  {whose}: {score.errors[0]}", err=True)
     if count > MISFITS_LISTED:
         click.echo(f"  and {count - MISFITS_LISTED:,} more, which the console lists", err=True)
     if count:

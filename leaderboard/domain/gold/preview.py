@@ -69,11 +69,11 @@ def cautions(test_set: TestSet) -> list[str]:
     found += _cautions_on_name(test_set) + _cautions_on_training_labels(test_set)
     for other in staged_rivals(test_set):
         found.append(f"A switch to {other} is under way. Going on with this one calls it off.")
+    is_revealed = test_set.benchmark.revealed_at is not None
+    found += (_cautions_on_final_ranking if is_revealed else _cautions_on_private_share)(test_set)
     found += orders.cautions(test_set, replaced)
     for other in replaced:
         found += _differences(test_set, other)
-    is_revealed = test_set.benchmark.revealed_at is not None
-    found += (_cautions_on_final_ranking if is_revealed else _cautions_on_private_share)(test_set)
     if not test_set.private_share and live(test_set.benchmark).filter(private_share__gt=0).exists():
         found.append(
             "With no private share, its tracks have no final ranking, and nor has an average "

@@ -115,6 +115,8 @@ def complete_switch(test_set: TestSet, plan: standings.Plan, latest_planned: int
     test_set.refresh_from_db()
     notices.tell_of_misfits(test_set, misfits(test_set).filter(run__track__next_test_set=test_set))
     notices.tell_of_returns(test_set)
+    switched = test_set.staged_tracks.values_list("setting", "language")
+    scope = test_set.benchmark.definition.scope_of(list(switched))
     count = test_set.staged_tracks.update(test_set=test_set, next_test_set=None)
     standings.store(plan)
     late = test_set.scores.filter(pk__gt=latest_planned).values("run__submission")
@@ -124,7 +126,7 @@ def complete_switch(test_set: TestSet, plan: standings.Plan, latest_planned: int
     test_set.jobs.filter(kind=Job.Kind.RESCORE).update(
         priority=Job.Kind.values.index(Job.Kind.SCORE)
     )
-    detail = f"{test_set} is live on {counted(count, 'track')}"
+    detail = f"{test_set} is live on {counted(count, 'track')}" + f": {scope}" * bool(scope)
     _log(test_set.switch_asked_by, test_set, _SWITCHED, detail)
     TestSet.objects.filter(pk=test_set.pk).update(switch_asked_by="")
 

@@ -86,7 +86,7 @@ def record_reading(test_set: TestSet, found: dict[str, Any]) -> None:
     TestSet.objects.filter(pk=test_set.pk).update(status=status, progress=1, **found)
 
 
-def discard(*, by: User | None, test_set: TestSet) -> None:
+def discard(*, by: User | None, test_set: TestSet, reason: str = "") -> None:
     """Delete a draft and its files. What has been staged once is a version, and stays."""
     disclosure.require_organiser(by, test_set.benchmark)
     with locked(test_set.benchmark_id) as benchmark:
@@ -94,7 +94,7 @@ def discard(*, by: User | None, test_set: TestSet) -> None:
         files = set(chain(*drafts.values_list(*STORED_FILES)))
         if not files:
             raise Refusal("Only a draft can be discarded. A version stays, so that it can return.")
-        detail = f"{test_set.file_name}, sha256 {test_set.checksum}"
+        detail = f"{test_set.file_name}, sha256 {test_set.checksum}" + f": {reason}" * bool(reason)
         audit.record(by=by, benchmark=benchmark, action="discard draft", detail=detail, on=test_set)
         drafts.delete()
         for name in filter(None, files):

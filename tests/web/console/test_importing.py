@@ -51,6 +51,7 @@ def test_a_worker_reads_the_file_and_nothing_changes_before_the_organiser_agrees
     drain()
     live = Track.objects.filter(test_set__labels="public")
     assert set(live.values_list("language", "setting")) == {("swh", ZERO_SHOT), ("fin", ZERO_SHOT)}
+    assert logged("switch gold")[0][1].endswith("Swahili, Finnish; Zero-shot, monolingual")
     assert "55 other tracks have no gold" in console.get(address).text
 
 
