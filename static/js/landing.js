@@ -6,6 +6,7 @@ import { Sender, isZip } from "./sending.js";
 const PLACING = ["csrfmiddlewaretoken", "benchmark", "language", "setting", "seed"];
 const OPEN = ["rejected", "failed", "valid"];
 const MOST_UNFOLDED = 6;
+const MOST_IGNORED_NAMED = 20;
 let latest = 0;
 
 export function isPlacing(field) {
@@ -24,7 +25,9 @@ export async function showLanding(form, offered, chosen, setTaken) {
   const summary = box.querySelector("summary");
   const { rivals, strays, sound, late, aside } = byFate(files, filled, box.dataset.passedOver);
   const [faulty, doubts] = [[...rivals, ...strays], byWarnings(sound)];
-  const passedOver = paths.length - files.length + aside.length;
+  const listed = new Set(files.map(({ path }) => path));
+  const ignored = paths.filter((path) => !listed.has(path));
+  const passedOver = ignored.length + aside.length;
   const leftOut = offered.filter((each) => !chosen.includes(each));
 
   const button = (textContent, meant, isTaken) => {
@@ -42,6 +45,7 @@ export async function showLanding(form, offered, chosen, setTaken) {
     ...leftOut.map((each) => row([code(each.path), " is left out"], [button("Put back", [each.path], true)])),
     ...late.map((each) => placed(each, badge("", "filled already"))),
     ...aside.map((each) => row(each.errors)),
+    ...ignored.slice(0, MOST_IGNORED_NAMED).map((path) => row([code(path), " is passed over"])),
   );
   summary.textContent = refusal ?? [
     tally(sound, chosen.length),

@@ -221,6 +221,7 @@ def test_the_form_shows_where_files_land_before_they_are_sent(page, url, tmp_pat
         "2 of 7 files placed, in 1 track; 4 with the track and seed of another; 1 passed over"
     )
     expect(landing.locator("li")).to_contain_text(["keep one file", "seed 2", "seed 10"])
+    expect(landing.locator("li").last).to_have_text("entry/tha/train.log is passed over")
     assert serious_violations(page) == []
     assert page.request.get(f"{url}/api/v1/submissions/").json()["count"] == 0
 
