@@ -75,6 +75,8 @@ def add(
         queue.add(Job.Kind.READ_GOLD, benchmark, [{"test_set": test_set}])
         terms = [f"{test_set.labels} labels", f"private share {test_set.private_share:g}"]
         terms += [f"range {low:g} to {high:g}" for low, high in filter(None, [test_set.scale])]
+        scope = benchmark.definition.scope_of([(each.setting, each.language) for each in tracks])
+        terms += [f"for {scope}"] * bool(scope)
         detail = ", ".join([file_name, *terms, f"sha256 {stored.checksum}"])
         audit.record(by=by, benchmark=benchmark, action="import gold", detail=detail, on=test_set)
     return test_set

@@ -257,3 +257,4 @@ def test_going_back_is_said_to_restore_the_split(console):
     load_gold(PAIRS, gold("b"), private_share=0.5)
     page = console.get(reverse("console-test-set", args=[first.pk])).text
     assert "Going back restores its own split" in page
+    assert "version 2</a>. This one's scores are kept" in page

@@ -52,6 +52,7 @@ def test_a_worker_reads_the_file_and_nothing_changes_before_the_organiser_agrees
     live = Track.objects.filter(test_set__labels="public")
     assert set(live.values_list("language", "setting")) == {("swh", ZERO_SHOT), ("fin", ZERO_SHOT)}
     assert logged("switch gold")[0][1].endswith("Swahili, Finnish; Zero-shot, monolingual")
+    assert "for Swahili, Finnish; Zero-shot, monolingual" in logged("import gold")[0][1]
     assert "55 other tracks have no gold" in console.get(address).text
 
 
