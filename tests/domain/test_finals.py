@@ -10,6 +10,7 @@ from leaderboard.demo.generated import GeneratedTestSet
 from leaderboard.domain.entries import submissions
 from leaderboard.domain.gold import switching
 from leaderboard.domain.organising import finals, moderation, moves, schedule
+from leaderboard.domain.people import roles
 from leaderboard.models import Job, Score, Standing, Submission
 from scoring.errors import Refusal
 from tests.support.builders import RANKING, drain, grid, load_gold, read_gold, submit, upload
@@ -276,3 +277,13 @@ def test_a_final_ranking_that_new_gold_has_emptied_says_why(console, contest, pa
     assert "The test set has changed" in public
     tab = console.get(reverse("console-competition", args=[PAIRS])).text
     assert "Finalist" in tab.partition("final ones too")[2].partition("</p>")[0]
+
+
+def test_a_suspended_accounts_entry_is_named_before_the_reveal(
+    console, contest, participant, owner
+):
+    submit_pairs(participant, contest, "Spam", 1)
+    address = reverse("console-competition", args=[PAIRS])
+    assert "Spam" not in console.get(address).text
+    roles.suspend(by=owner, user=participant, reason="spam")
+    assert "Spam" in console.get(address).text.partition("Suspended accounts sent")[2]

@@ -87,6 +87,12 @@ def with_misfits(benchmark: Benchmark) -> QuerySet[Submission]:
     return listed.select_related("team").order_by("created_at")
 
 
+def of_suspended(benchmark: Benchmark) -> QuerySet[Submission]:
+    """A suspension stops an account, and leaves what it has sent in the tables."""
+    sent = _ranked(benchmark).filter(created_by__is_active=False)
+    return sent.select_related("team").order_by("created_at")
+
+
 def picks_by_date_alone(benchmark: Benchmark) -> bool:
     """Whether there are entries, and none stands in the table that picks finals."""
     return _candidates(benchmark).exists() and not _places(benchmark)

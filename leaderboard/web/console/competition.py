@@ -44,6 +44,7 @@ def competition(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
         reveal=reveal,
         hidden=finals.under_review(benchmark),
         suspects=moderation.flagged(benchmark).select_related("team").order_by("created_at"),
+        of_suspended=finals.of_suspended(benchmark),
         misfits=finals.with_misfits(benchmark),
         by_date=finals.picks_by_date_alone(benchmark),
         narrow=finals.too_narrow(benchmark),
