@@ -12,7 +12,7 @@ from leaderboard.cli.client.api import Api
 from leaderboard.cli.progress import progress_bar
 from scoring.benchmarks import track_name
 from scoring.benchmarks.paths import count_of_rivals
-from scoring.errors import LISTED, counted, listing, shown
+from scoring.errors import counted, listing, shown
 from scoring.files.clutter import PASSED_OVER, is_passed_over
 
 PENDING = ("queued", "scoring")
@@ -88,9 +88,8 @@ def remarks(submission: Json, not_taken: list[str]) -> Iterator[str]:
         if is_long:
             yield "  … and more, which the submission's page lists."
     yield from (f"Not taken: {shown(error, 2000)}" for error in filter(_is_fault, not_taken))
-    if earlier := [x for x in submission["errors"] if _is_fault(x) and x not in not_taken]:
-        yield from (f"Not taken earlier: {shown(error, 2000)}" for error in earlier[:LISTED])
-        yield "If that needs nothing more, press Dismiss on the submission's page."
+    if any(map(_is_fault, {*submission["errors"]} - {*not_taken})):
+        yield "The page names what was not taken earlier. Its Dismiss button clears the count."
 
 
 def noun(of: Json) -> str:

@@ -137,7 +137,7 @@ def test_an_answer_still_counts_what_was_not_taken(site, submit, tmp_path):
     entry = json.loads(submit(tmp_path, *token, "--name", "Stray", "--json").stdout)["id"]
     done = submit(tmp_path / SWH, *token, "--add-to", entry, "--as", "ranks")
     assert (done.exit_code, "1 scored, 1 not taken earlier" in done.stdout) == (0, True)
-    assert ("Not taken earlier: " in done.stderr, "Dismiss" in done.stderr) == (True, True)
+    assert "names what was not taken earlier. Its Dismiss button" in done.stderr
 
 
 @pytest.mark.slow
