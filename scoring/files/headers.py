@@ -83,13 +83,11 @@ def _is_shifted(header: list[str], rows: Sequence[Row]) -> bool:
     first, second, *_ = (*map(plain, header), "")
     if "id" not in first or _ids_come_second(rows):
         return True
-    if (
-        first.startswith("imp")
-        and len(header) > 2
-        and "".join(map(text_of, rows[0][1:2])).isdecimal()
-    ):
+    # An impression's id repeats where each candidate has a row. Then its digits tell, or the next
+    # column does.
+    has_digits = any(text_of(cell).isdecimal() for cell in rows[0][1:2])
+    if first.startswith("imp") and len(header) > 2 and has_digits:
         return True
-    # An impression's id repeats where each candidate has a row. Then the next column tells.
     thirds = [text_of(row[2]) for row in rows if len(row) > 2]
     return "id" in second and all(_LETTERED_ID.fullmatch(cell) for cell in thirds)
 

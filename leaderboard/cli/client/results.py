@@ -88,7 +88,7 @@ def remarks(submission: Json, not_taken: list[str]) -> Iterator[str]:
         if is_long:
             yield "  … and more, which the submission's page lists."
     yield from (f"Not taken: {shown(error, 2000)}" for error in filter(_is_fault, not_taken))
-    if any(map(_is_fault, {*submission["errors"]} - {*not_taken})):
+    if any(map(_is_fault, _earlier(submission, not_taken))):
         yield "The page names what was not taken earlier. Its Dismiss button clears the count."
 
 
@@ -97,7 +97,7 @@ def noun(of: Json) -> str:
 
 
 def summary(submission: Json, not_taken: list[str]) -> str:
-    strays = {"not taken": not_taken, "not taken earlier": {*submission["errors"]} - {*not_taken}}
+    strays = {"not taken": not_taken, "not taken earlier": _earlier(submission, not_taken)}
     counts = submission["counts"] | {x: sum(map(_is_fault, strays[x])) for x in strays}
     return ", ".join(f"{count} {status}" for status, count in counts.items() if count)
 
@@ -109,6 +109,10 @@ def has_faults(submission: Json, not_taken: list[str]) -> bool:
 
 def reading_options(run: Json) -> list[str]:
     return [f"--{name} {run[name]}" for name in ("as", "threshold") if run[name] not in ("", None)]
+
+
+def _earlier(submission: Json, not_taken: list[str]) -> set[str]:
+    return {*submission["errors"]} - {*not_taken}
 
 
 def _is_fault(error: str) -> bool:

@@ -19,9 +19,9 @@ def about(submission: Submission, runs: list[Run]) -> dict[int, list[str]]:
     doubts: dict[int, list[str]] = {run.pk: [] for run in runs}
     counting = [run for run in runs if run.status != Run.Status.REJECTED]
     pooled = of_pooling(submission.benchmark, ((x.track, x.seed, x.path) for x in counting))
-    twin_of = twins(submission, counting)
+    twins = _twins(submission, counting)
     for run in counting:
-        if twin := twin_of.get(run.pk):
+        if twin := twins.get(run.pk):
             doubts[run.pk].append(
                 f"Your team's {twin.visibility} submission {twin.name} has the same predictions. "
                 "Their equal scores can show whose the anonymous one is."
@@ -44,6 +44,12 @@ def about(submission: Submission, runs: list[Run]) -> dict[int, list[str]]:
                 "the difference. To take a misplaced run out, withdraw the entry and send it again."
             )
     return doubts
+
+
+def twin_entries(submission: Submission) -> set[Submission]:
+    """Its team's entries whose equal scores would show whose the anonymous one is."""
+    counting = submission.runs.exclude(status=Run.Status.REJECTED)
+    return set(_twins(submission, list(counting)).values())
 
 
 def of_pooling(
@@ -75,7 +81,7 @@ def _oddly_seedless(submission: Submission, runs: list[Run]) -> set[int]:
     }
 
 
-def twins(submission: Submission, own: list[Run]) -> dict[int, Submission]:
+def _twins(submission: Submission, own: list[Run]) -> dict[int, Submission]:
     """By run, an entry that could unmask this one, or that it could.
 
     A file is known by its bytes, and once it is scored by its values, however it was saved.

@@ -137,7 +137,6 @@ def _context(request: UserRequest, submission: Submission) -> dict[str, Any]:
     may_choose = may_change and finals.takes_finals(benchmark)
     is_narrow = may_choose and report.final and submission in finals.too_narrow(benchmark)
     missed_table = benchmark.definition.finals_table if is_narrow else None
-    counting = list(submission.runs.exclude(status=Run.Status.REJECTED))
     return {
         "benchmark": benchmark,
         "definition": benchmark.definition,
@@ -157,7 +156,7 @@ def _context(request: UserRequest, submission: Submission) -> dict[str, Any]:
         "may_add": takes_runs and (report.check_only or not barred),
         "barred": barred,
         "namesake": submissions.scored_beside(submission) if report.check_only else None,
-        "twins": set(doubts.twins(submission, counting).values()),
+        "twins": doubts.twin_entries(submission),
         "misses_finals": may_choose and report.visibility == Submission.Visibility.PRIVATE,
         "offers_final": may_choose and (report.final or finals.is_eligible(submission)),
         "missed_table": rankings.table_caption(benchmark.definition, missed_table),
