@@ -69,11 +69,11 @@ def minding_ids(table: Table, gold: Labels) -> Iterator[None]:
 def doubts(
     table: Table, column: int, disagree: Callable[[Sequence[Cell], Sequence[Cell]], bool]
 ) -> list[str]:
-    """A column that is named as in gold may be the truth, left beside the predictions.
+    """A column that is not named as a model's may be the truth, left beside the predictions.
 
     Of the others that disagree with it, one of a like name is refused, and any other is warned of.
     """
-    if table.header is None or columns.says_prediction(table.names[column]):
+    if table.header is None or columns.says_models_own(table.names[column]):
         return []
     own, known = table.sampled(column), table.matching(columns.KNOWN)
     others = [i for i in table.filled() if i not in known and i != column]

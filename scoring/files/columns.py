@@ -42,6 +42,11 @@ def says_prediction(name: str) -> bool:
     )
 
 
+def says_models_own(name: str) -> bool:
+    """Whether a name rules out that its column is a copy of the truth."""
+    return says_prediction(name) or name.startswith(("model", "system"))
+
+
 def says_distance(name: str) -> bool:
     """Whether a name suggests that the lowest value is best."""
     if re.search("^(neg|inv|1|oneminus).*dist|(?<!dis)sim(ilarit(y|ies))?$", name):  # Turned round

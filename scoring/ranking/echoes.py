@@ -14,9 +14,10 @@ from scoring.files.cells import Cell, parse_numbers
 from scoring.files.ids import Ids
 from scoring.files.tables import Table
 from scoring.ranking import names
+from scoring.ranking.contents import holds_news
 from scoring.ranking.glances import are_shuffled_indexes, are_sorted, sampled_lists
 from scoring.ranking.impressions import Impressions
-from scoring.ranking.layouts import Layout, falls, holds_news
+from scoring.ranking.layouts import Layout, falls
 from scoring.ranking.members import is_plain, members_of, news_and_values, without_labels
 
 TEST_SET = None  # In place of a column: the test set's own order

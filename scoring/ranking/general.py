@@ -15,10 +15,11 @@ from scoring.files.matching import Rows, mostly_unknown
 from scoring.files.reader import room_for, too_many_rows
 from scoring.files.tables import Block, Table, filled_width
 from scoring.kinds import Labels, Predictions, ReadAs
-from scoring.ranking import companions, echoes, names
+from scoring.ranking import companions, echoes, names, rivals
+from scoring.ranking.contents import holds_news
 from scoring.ranking.distances import lowest_may_be_best
 from scoring.ranking.impressions import Impressions
-from scoring.ranking.layouts import Layout, find_layout, holds_news
+from scoring.ranking.layouts import Layout, find_layout
 from scoring.ranking.lists import Lists, align_candidates, align_lists
 from scoring.ranking.meaning import evident_meaning, interpret
 from scoring.ranking.members import (
@@ -36,6 +37,13 @@ def read_any(gold: Labels, table: Table, read_as: ReadAs | None) -> Predictions:
     impressions = Impressions(gold)
     layout = companions.with_companion(table, find_layout(gold, table, read_as), impressions)
     layout = echoes.past_the_input(table, layout, impressions, is_order=read_as == "order")
+    read = _read_laid_out(impressions, gold, table, layout, read_as)
+    return replace(read, warnings=(*rivals.doubts(table, layout), *read.warnings))
+
+
+def _read_laid_out(
+    impressions: Impressions, gold: Labels, table: Table, layout: Layout, read_as: ReadAs | None
+) -> Predictions:
     if layout.shape == "single" and layout.news is not None and layout.id is None:
         raise Refusal(f"{table.origin.name} names no impressions. Add a column “impression_id”.")
     _refuse_unknown_keys(table, layout)

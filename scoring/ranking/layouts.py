@@ -8,13 +8,22 @@ import numpy as np
 
 from scoring.errors import Refusal
 from scoring.files import columns
-from scoring.files.cells import Cell, parse_number, parse_numbers, split_list, text_of
+from scoring.files.cells import parse_number, parse_numbers, split_list, text_of
 from scoring.files.ids import Ids
 from scoring.files.matching import IdRole
 from scoring.files.mistakes import refuse_if_news
 from scoring.files.tables import Table, filled_width
 from scoring.kinds import Labels, ReadAs
 from scoring.ranking import names
+from scoring.ranking.contents import (
+    has_decimal_commas,
+    holds_clicks,
+    holds_fractions,
+    holds_news,
+    is_list,
+    is_whole,
+    starts_with_number,
+)
 from scoring.ranking.impressions import Impressions
 
 # A row holds a list in one cell, a list spread over its remaining cells, or one candidate's value.
@@ -88,8 +97,7 @@ def _by_header(table: Table, impressions: Impressions, read_as: ReadAs | None) -
 def _values_and_news(
     table: Table, impressions: Impressions, read_as: ReadAs | None
 ) -> tuple[int | None, int | None]:
-    says = [names.says_score, names.says_rank][:: -1 if read_as == "ranks" else 1]
-    values = table.find(*says, columns.says_prediction, names.RANKING, names.ORDER)
+    values = _named_values(table, read_as)
     ranking, news = table.find(names.RANKING), _named_news(table, impressions)
     if ranking is not None and holds_news(table, ranking, impressions):
         return values if falls(table, values) else None, ranking
@@ -99,7 +107,19 @@ def _values_and_news(
         news = next((i for i in table.filled() if holds_news(table, i, impressions)), None)
     if values is None and news is not None:
         values = _unnamed_values(table, news)
+    elif values is None and any(holds_clicks(table, i) for i in table.matching(names.LABELS)):
+        fractional = [i for i in table.filled() if holds_fractions(table, i)]
+        values = fractional[0] if len(fractional) == 1 else None
     return values, news
+
+
+def _named_values(table: Table, read_as: ReadAs | None) -> int | None:
+    scored = table.matching(names.says_score)
+    predicted = [i for i in table.matching(columns.says_prediction) if not holds_clicks(table, i)]
+    if scored and predicted and all(holds_clicks(table, i) for i in scored):
+        return table.only(predicted)  # Relevance judgements are often called a score
+    says = [names.says_score, names.says_rank][:: -1 if read_as == "ranks" else 1]
+    return table.find(*says, columns.says_prediction, names.RANKING, names.ORDER)
 
 
 def _named_news(table: Table, impressions: Impressions) -> int | None:
@@ -109,7 +129,7 @@ def _named_news(table: Table, impressions: Impressions) -> int | None:
 
 def _are_echoes(table: Table, found: list[int], impressions: Impressions) -> bool:
     """Whether these are several lists of articles, which the test set's order may tell apart."""
-    lists = (x for x in found if columns.mostly(_is_list, table.sampled(x)))
+    lists = (x for x in found if columns.mostly(is_list, table.sampled(x)))
     held = sum(holds_news(table, x, impressions) for x in lists)
     return impressions.news is not None and 1 < held == len(found)
 
@@ -123,7 +143,7 @@ def _impression_ids(
     taken = [*taken, *indexes, *table.matching(names.LABELS | names.USER)]
     for i in table.filled():
         cells = table.sampled(i)
-        is_free = i not in taken and not columns.mostly(_is_list, cells)
+        is_free = i not in taken and not columns.mostly(is_list, cells)
         leads = i == 0 and (len(cells) == 1 or len(set(map(text_of, cells))) > 1)  # No model's name
         if is_free and (leads or columns.are_among(impressions.ids, cells)):
             return i, "id"
@@ -138,25 +158,25 @@ def _unnamed_values(table: Table, news: int) -> int | None:
     """The one column left beside a news column."""
     taken = [0, news, *table.matching(names.IMPRESSION | names.USER | columns.ID)]
     left = [i for i in table.filled() if i not in taken]
-    left = [i for i in left if columns.mostly(_starts_with_number, table.sampled(i))]
+    left = [i for i in left if columns.mostly(starts_with_number, table.sampled(i))]
     left = [i for i in left if i not in table.matching(names.LABELS)] or left
     return table.only(left) if left else None
 
 
 def _shape(table: Table, column: int, news: int | None) -> Shape:
-    if news is not None and not columns.mostly(_is_list, table.sampled(news)):
+    if news is not None and not columns.mostly(is_list, table.sampled(news)):
         return "single" if column != news else "spread"
     is_last = column == table.width - 1
     if is_last and columns.mostly(lambda row: filled_width(row) > table.width, table.sample):
         return "spread"
-    is_list = any(map(_is_list, table.sampled(column)))
-    return "list" if is_list and not _is_long_with_decimal_commas(table, column) else "single"
+    has_lists = any(map(is_list, table.sampled(column)))
+    return "list" if has_lists and not _is_long_with_decimal_commas(table, column) else "single"
 
 
 def _is_long_with_decimal_commas(table: Table, column: int) -> bool:
     """`2,1` may be a list of two. It is one number where each impression has several rows."""
     ids = table.matching(names.IMPRESSION) or table.matching(columns.ID) or [0]
-    if ids[0] == column or not _has_decimal_commas(table, [column]):
+    if ids[0] == column or not has_decimal_commas(table, [column]):
         return False
     cells = list(map(text_of, table.sampled(ids[0])))
     return len(set(cells)) <= len(cells) / 2
@@ -204,16 +224,16 @@ def _has_ids_after_index(table: Table, impressions: Impressions) -> bool:
 def _by_content(table: Table, impressions: Impressions) -> Layout:
     width, filled = table.width, table.filled()
     is_even = columns.mostly(lambda row: filled_width(row) == width, table.sample)
-    is_tagged = not columns.mostly(_starts_with_number, table.sampled(5))
+    is_tagged = not columns.mostly(starts_with_number, table.sampled(5))
     if (
         width == 6
         and is_tagged
         and columns.mostly(lambda cell: text_of(cell) in ("Q0", "q0", "0"), table.sampled(1))
     ):
         return TREC
-    listed = [i for i in filled if columns.mostly(_is_list, table.sampled(i))]
+    listed = [i for i in filled if columns.mostly(is_list, table.sampled(i))]
     listed = [i for i in listed if not _is_long_with_decimal_commas(table, i)]
-    if listed and is_even and (width < 3 or not _has_decimal_commas(table, listed)):
+    if listed and is_even and (width < 3 or not has_decimal_commas(table, listed)):
         return _with_lists(table, impressions, listed)
     news = [i for i in filled if holds_news(table, i, impressions)]
     if is_even and width in (3, 4, 5, 6) and len(news) == 1:
@@ -221,9 +241,9 @@ def _by_content(table: Table, impressions: Impressions) -> Layout:
         identifier = next(
             (i for i in others if columns.are_among(impressions.ids, table.sampled(i))), others[0]
         )
-        numeric = [i for i in others if columns.mostly(_starts_with_number, table.sampled(i))]
+        numeric = [i for i in others if columns.mostly(starts_with_number, table.sampled(i))]
         if values := [i for i in numeric if i != identifier]:
-            fractional = [i for i in values if not columns.mostly(_is_whole, table.sampled(i))]
+            fractional = [i for i in values if not columns.mostly(is_whole, table.sampled(i))]
             return Layout("single", identifier, table.only(fractional or values), news[0])
     return _without_lists(table, impressions)
 
@@ -261,40 +281,3 @@ def _without_lists(table: Table, impressions: Impressions) -> Layout:
     if is_long and widths.max() == 3 and columns.are_among(impressions.articles, table.sampled(1)):
         return Layout("single", 0, 2, news=1)  # The news ids are numbers.
     return Layout("spread", 0, 1)
-
-
-def _has_decimal_commas(table: Table, listed: list[int]) -> bool:
-    return all(
-        columns.mostly(lambda x: parse_number(x) is not None, table.sampled(i)) for i in listed
-    )
-
-
-def _is_list(cell: Cell) -> bool:
-    if not isinstance(cell, str):
-        return isinstance(cell, list | dict)
-    members = split_list(cell)
-    is_spaced_time = bool(re.match(r"\s*\d+[/-]\d+[/-]\d", cell))
-    return cell.lstrip().startswith("[") or (len(members) > 1 and not is_spaced_time)
-
-
-def _is_whole(cell: Cell) -> bool:
-    return (parse_number(cell) or 0.0).is_integer()
-
-
-def _starts_with_number(cell: Cell) -> bool:
-    return any(parse_number(member) is not None for member in split_list(cell)[:1])
-
-
-def holds_news(table: Table, column: int, impressions: Impressions) -> bool:
-    return columns.mostly(lambda cell: _is_news(cell, impressions), table.sampled(column)[:20])
-
-
-def _is_news(cell: Cell, impressions: Impressions) -> bool:
-    """Whether a cell names articles: as a list, as a mapping to values, or as pairs."""
-    first = next(iter(split_list(cell)), None)
-    if isinstance(first, dict) or (isinstance(first, list) and len(first) == 2):
-        return True
-    text = text_of(first).partition(":")[0]
-    if parse_number(text) is not None or not text:
-        return False
-    return bool(re.match(r"N\d", text)) or impressions.articles.find(Ids.of([text]))[0] >= 0

@@ -166,3 +166,58 @@ def test_sorted_scores_that_name_no_candidates_give_a_warning(scored, impression
     [warning] = scored(impressions, mind(FALLING)).warnings
     assert "if you sorted them" in warning
     assert not scored(impressions, mind(SCORES)).warnings
+
+
+def ranking_tables(**columns):
+    """The same columns as records of lists, and with a row for each candidate."""
+    rows = records(impression_id=IMPRESSIONS, **columns)
+    long = [
+        {"impression_id": row["impression_id"], **dict(zip(columns, cells, strict=True))}
+        for row in rows
+        for cells in zip(*(row[name] for name in columns), strict=True)
+    ]
+    return json_lines(rows), json_lines(long)
+
+
+@pytest.mark.parametrize(
+    ("truth", "model"),
+    [("score", "prediction"), ("relevance_score", "y_hat"), ("label", "bert"), ("clicked", "p")],
+)
+def test_a_copy_of_the_clicks_is_passed_over(scored, impressions, truth, model):
+    right = scored(impressions, mind(SCORES))
+    for content in ranking_tables(**{truth: examples.CLICKS, model: SCORES}):
+        result = scored(impressions, content)
+        assert (result.metrics, result.warnings) == (right.metrics, right.warnings)
+
+
+@pytest.mark.parametrize(
+    ("own", "name", "other"),
+    [
+        (examples.CLICKS, "bert", SCORES),
+        (examples.CLICKS, "rank", RANKS),
+        ([own[::-1] for own in SCORES], "prediction", SCORES),
+        ([own[::-1] for own in SCORES], "prediction", RANKS),
+    ],
+)
+def test_a_column_that_ranks_otherwise_is_named(scored, impressions, own, name, other):
+    for content in ranking_tables(score=own, **{name: other}):
+        assert f"“score” was scored, and not “{name}”" in scored(impressions, content).warnings[0]
+
+
+def test_columns_that_agree_with_the_scores_or_count_things_are_no_rivals(scored, impressions):
+    beside = {
+        "prediction": RANKS,
+        "sigmoid": [[round(0.5 + x / 10, 1) for x in own] for own in SCORES],
+        "words": [own[::-1] for own in RANKS],
+    }
+    for content in ranking_tables(score=SCORES, **beside):
+        assert not scored(impressions, content).warnings
+    for content in ranking_tables(model_score=SCORES, bm25=[own[::-1] for own in SCORES]):
+        assert not scored(impressions, content).warnings
+
+
+@pytest.mark.parametrize("truth", ["sts_score", "original_score", "orig_sim"])
+def test_a_score_of_any_name_beside_an_unknown_column_gives_a_warning(scored, pairs, truth):
+    content = lines("{},{},{}", IDS, examples.TRUE_SCORES, CHANCES, header=f"id,{truth},bert")
+    assert f"“{truth}” was scored, and not “bert”" in scored(pairs, content).warnings[0]
+    assert not scored(pairs, content.replace(truth, "model_score")).warnings
