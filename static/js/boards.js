@@ -10,7 +10,7 @@ for (const current of document.querySelectorAll(".scrolls > [aria-current]")) {
 for (const sorted of document.querySelectorAll(".table-wrap [aria-sort]")) {
   const table = sorted.closest(".table-wrap");
   const beyond = sorted.offsetLeft + sorted.offsetWidth - table.clientWidth;
-  // Rank and range go together: a range alone would pass for the rank.
+  // The rank and the system stay in view, and half a range between them would mislead.
   if (beyond > 0) table.scrollLeft = Math.max(beyond + 16, table.querySelector("th.system")?.offsetLeft ?? 0);
 }
 

@@ -59,15 +59,15 @@ def test_every_page_is_accessible_and_fits_its_screen(browser, live_server, entr
             complaints.clear()
 
 
-def test_on_a_phone_a_range_never_shows_without_its_rank(page, live_server, entries):
+def test_on_a_phone_the_rank_stays_in_view_however_the_table_is_sorted(page, live_server, entries):
     page.set_viewport_size({"width": 390, "height": 800})
     for sort in ("rank", "-auc", "-mrr", "-ndcg@10"):
         page.goto(f"{live_server.url}/benchmarks/xmind/zero-shot-monolingual/swh/?sort={sort}")
-        frame, rank, span = (
+        frame, rank, system = (
             page.locator(each).first.bounding_box()
-            for each in (".table-wrap", "td.place", "td.span")
+            for each in (".table-wrap", "td.place", "tbody .system")
         )
-        assert rank["x"] >= frame["x"] or span["x"] + span["width"] <= frame["x"] + 2
+        assert frame["x"] <= rank["x"] <= system["x"] - rank["width"] + 1
 
 
 def test_a_table_is_sorted_filtered_exported_and_compared_without_javascript(
