@@ -188,7 +188,7 @@ def test_the_form_shows_where_files_land_before_they_are_sent(page, url, tmp_pat
     page.get_by_label("Language").select_option("swh")
     page.get_by_label("Setting").select_option("few-shot-bilingual")
     expect(landing).to_contain_text("pred_fin.txt → Finnish (fin) · Few-shot, bilingual · seed 1")
-    expect(landing).to_contain_text("names the language fin, which was taken over swh")
+    expect(landing).to_contain_text("names the language fin, so swh was not used")
 
     choose(page, workbook(A=[[1, "[1,2]"]]), "swh_zs_mono_seed3.xlsx")
     expect(landing).to_contain_text("seed3.xlsx → Swahili (swh) · Zero-shot, monolingual · seed 3")

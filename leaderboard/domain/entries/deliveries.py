@@ -262,7 +262,7 @@ def overruled(
     cell = cell_of(definition, delivery, path)
     given = _given_track(definition, delivery) | {"seed": delivery.seed}
     return [
-        f"{ABOUT_THE_PATH} names the {name} {getattr(cell, name)}, which was taken over {value}."
+        f"{ABOUT_THE_PATH} names the {name} {getattr(cell, name)}, so {value} was not used."
         for name, value in given.items()
         if value not in ("", None, getattr(cell, name))
         if name not in needed or not is_plainly_in(definition, path, cell.language)

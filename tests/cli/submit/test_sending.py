@@ -250,7 +250,7 @@ def test_a_correction_that_the_path_overrules_stops_a_check(site, submit, tmp_pa
 
     warned, insisted = (submit(folder, "--add-to", check["id"], *option, *token) for _ in range(2))
 
-    assert f"which was taken over {option[1]}" in warned.stderr
+    assert f"so {option[1]} was not used" in warned.stderr
     assert "1 valid" in warned.stdout
     assert "1 scored" in insisted.stdout
 

@@ -66,7 +66,7 @@ def test_a_correction_keeps_the_warnings_about_the_path_alone(client, ranking, p
     client.post(f"/my/submissions/{check.pk}/answer/", answer)
     drain()
     path, ties = check.runs.get().warnings
-    assert ("taken over fin" in path, "scores have ties" in ties) == (True, True)
+    assert ("so fin was not used" in path, "scores have ties" in ties) == (True, True)
 
 
 def test_a_file_that_its_answer_does_not_fit_asks_again(client, ranking, participant):
