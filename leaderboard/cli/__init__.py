@@ -45,7 +45,7 @@ class LazyGroup(click.Group):
             raise click.ClickException(str(refusal)) from None
 
 
-@click.group(cls=LazyGroup)
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="polyboard")
 def main() -> None:
     """A self-hosted leaderboard for multilingual benchmarks."""

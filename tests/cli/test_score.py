@@ -44,6 +44,10 @@ def test_json_has_hints_among_its_warnings_and_a_signature(arguments):
     assert report["signature"].endswith("as:ranks")
 
 
+def test_the_short_option_gives_help_too():
+    assert "--gold" in CliRunner().invoke(main, ["score", "-h"]).stdout
+
+
 def test_range_declares_the_scale(arguments):
     given = arguments("similarity", "1\n5\n3\n", "1\n4\n3\n")
     assert "outside" in run(*given).stderr
