@@ -1,5 +1,7 @@
 """From labels, or from probabilities and a declared threshold, to a class for each item."""
 
+import re
+
 import numpy as np
 
 from scoring.arrays import Array, Floats
@@ -45,6 +47,15 @@ def _advice(values: Floats) -> str:
     elif 50 < high <= 100:
         usual = ", such as 50 for percentages"
     return f"{usual}. The values run from {low:g} to {high:g}"
+
+
+def advice_in(error: str) -> str:
+    """The threshold or the range that a question for one names, to tell files of unlike scales."""
+    found = re.search(r", such as (-?[0-9.]*[0-9][a-z -]*)\.( The values run .*)?$", error)
+    if found:
+        return f"usually {found[1]}"
+    found = re.search(r"The (values run from \S+ to \S+)\.$", error)
+    return found[1] if found else ""
 
 
 def _check_threshold(values: Floats, rows: Rows, threshold: float) -> None:

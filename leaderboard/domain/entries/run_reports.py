@@ -9,6 +9,7 @@ from leaderboard.domain.gold import notices
 from leaderboard.models import Run, Score, Submission
 from scoring.benchmarks import cell_key, track_name
 from scoring.benchmarks.paths import count_of_rivals
+from scoring.classification.deciding import advice_in
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +48,11 @@ class RunReport:
     def rivals(self) -> int:
         """How many files want its cell, if several do."""
         return sum(map(count_of_rivals, self.errors))
+
+    @property
+    def advice(self) -> str:
+        """What suits its values, if it waits for a threshold."""
+        return advice_in(self.errors[0]) if self.question == "threshold" and self.errors else ""
 
     @property
     def cell(self) -> str:

@@ -25,6 +25,22 @@ def test_an_answer_is_for_the_ticked_files_alone(client, ranking, participant):
     assert client.get(address).text.count("read as <b>ranks</b>") == 1
 
 
+def test_a_threshold_goes_to_files_of_one_scale_unless_others_are_ticked(
+    client, classification, participant
+):
+    ends = [(0.1, 0.9), (-2.5, 3.5), (0.25, 99.5), (0.2, 0.7), (1.5, 7.5)]
+    files = {f"seed{n}.txt": b"%g\n%g\n" % each * 200 for n, each in enumerate(ends, 1)}
+    entry = builders.submit(participant, classification, files)
+    page = client.get(f"/my/submissions/{entry.pk}/").text
+    assert re.findall(r'/(\d)"( checked|)> <bdi>.*?small">(.*?)<', page) == [
+        ("1", " checked", "usually 0.5"),
+        ("2", "", "usually 0 for logits"),
+        ("3", "", "usually 50 for percentages"),
+        ("4", " checked", "usually 0.5"),
+        ("5", "", "values run from 1.5 to 7.5"),
+    ]
+
+
 def test_a_file_to_mend_is_listed_before_those_that_ask(client, ranking, participant):
     submission = builders.submit(participant, ranking, {SWH: from_zero(GOOD), FIN: CUT_SHORT})
     refused = client.get(f"/my/submissions/{submission.pk}/").context["refused"]
