@@ -8,6 +8,7 @@ from uuid import UUID
 from leaderboard.domain.entries import statuses
 from leaderboard.domain.entries.reports import page_of
 from leaderboard.models import Benchmark, Job, Submission
+from scoring.files.clutter import is_passed_over
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,6 +22,7 @@ class Summary:
     team: str
     status: str
     counts: dict[str, int]
+    not_taken: int  # Files
     visibility: str
     check_only: bool
     withdrawn: bool
@@ -45,6 +47,7 @@ def summaries(submissions: Sequence[Submission]) -> list[Summary]:
                 set(counts[each.pk]), being_ranked=each.pk in being_ranked
             ),
             counts=counts[each.pk],
+            not_taken=sum(not is_passed_over(error) for error in each.errors),
             visibility=each.visibility,
             check_only=each.check_only,
             withdrawn=each.withdrawn_at is not None,

@@ -160,11 +160,13 @@ def test_the_results_lead_a_team_to_its_finals(client, contest, participant):
 def test_files_that_were_not_taken_can_be_dismissed(client, ranking, participant):
     entry = builders.submit(participant, ranking, {SWH: GOOD, "stray.txt": GOOD, "a.log": b"Done"})
     client.force_login(participant)
+    assert "1 not taken" in client.get("/my/submissions/").text
     dismiss = reverse("dismiss-not-taken", args=[entry.pk])
     before, after = client.get(f"/my/submissions/{entry.pk}/"), client.post(dismiss, follow=True)
     assert dismiss in before.text
     assert ["stray.txt" in page.text for page in (before, after)] == [True, False]
     assert "a.log was passed over" in after.text
+    assert "not taken" not in client.get("/my/submissions/").text
 
 
 def test_the_grid_starts_with_a_setting_that_has_runs(client, ranking, participant):
