@@ -16,9 +16,12 @@ _NO_MODEL = re.compile(
 )
 _NUMBERED = re.compile(rf"^{_NO_MODEL.pattern}(?=[0-9]+\.[a-z])", re.IGNORECASE)  # pred2.txt
 _SD = re.compile(r"^sd(?=[0-9]+\.[a-z])", re.IGNORECASE)  # Among other words it may be a deviation
-_Y_HAT = re.compile(r"(?<![a-z])y[-_ ]?hat(?![a-z])", re.IGNORECASE)  # No Haitian Creole
+_Y_HAT = re.compile(r"(?<![a-z])y[-_ ]?(hat|preds?)(?![a-z])", re.IGNORECASE)  # No Haitian Creole
 _MODEL = re.compile(r"(bi|mono) (encoder|directional|lstm|gru|rnn|gram|linear|bert|electra|t 5)")
-_KEY = re.compile(r"(?<![a-z])(lang|language|setting)=", re.IGNORECASE)  # As sweeps name folders
+_KEY = re.compile(  # As sweeps name folders
+    r"(?<![a-z])((tgt|target)[-_]?lang(uage)?[-_=]|tgt[-_=]|(lang|language|target|setting)=)",
+    re.IGNORECASE,
+)
 _MAX_WORDS_IN_A_NAME = 6
 _MAX_DEPTH = 12
 

@@ -12,6 +12,8 @@ from scoring.errors import listing
 _LIKE_A_SHARE_OR_SIZE = {*range(10, 101, 10), 128, 256, 384, 512, 768, 1024, 2048, 4096}
 _NUMBER = re.compile(r"[0-9]+\.[0-9]+|[1-9][0-9]*")  # A whole one without its leading zeros
 _LIKE_A_LANGUAGE = re.compile("[a-z]{2,3}", re.IGNORECASE)
+# As FLORES spells a language. `hant` is not among them: beside `hans` it is another input.
+_SCRIPTS = {"latn", "cyrl", "arab", "hebr", "deva", "taml", "geor", "hans", "jpan", "hang"}
 
 
 def pooling_doubts(definition: Definition, language: str, paths: Mapping[int, str]) -> list[str]:
@@ -60,4 +62,4 @@ def _said(definition: Definition, path: str) -> set[str]:
         named, rest = named_numbers(without_run_details(part.text))
         said |= named | Part(definition, rest).other_words
         said |= set(_NUMBER.findall(rest))
-    return said
+    return said - _SCRIPTS
