@@ -221,6 +221,8 @@ class _Reader:
                 f"Write ids in full, as in {shown(usual)}. A column that counts the candidates "
                 "must be named “candidate_index”."
             )
+        elif news and not any(map(str.isalnum, news)):
+            advice = "Put only spaces or commas between the ids."
         elif (bare := without_labels([news])[0]) != news:
             advice = f"Leave out the label at its end: {shown(text_of(bare))}."
         return f"“{shown(news)}” is no candidate's news id. {advice}"

@@ -67,6 +67,12 @@ def _refuse_if_mistaken(gold: Labels, table: Table) -> None:
             f"{name} is laid out as a behaviors file, the model's input. Write a line for each "
             "impression, with only its id and its candidates' ranks or scores: 17 [3,1,2]"
         )
+    titles = [title for title in table.header or () if re.fullmatch(r"N\d+", title)]
+    if len(titles) > max(Impressions(gold).lengths.max() + 1, table.width / 2):
+        raise Refusal(
+            f"{name} has a column for each article. Write a row for each candidate, with "
+            "impression_id, news_id and score: pandas' melt and dropna do that."
+        )
     only_user = table.matching(names.USER) and not table.matching(names.IMPRESSION | columns.ID)
     are_users = columns.mostly(re.compile(r"U\d+").fullmatch, list(map(text_of, firsts)))
     if are_users and not table.matching(names.IMPRESSION) and table.width < 4:

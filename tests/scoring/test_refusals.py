@@ -287,6 +287,19 @@ def test_a_label_left_on_a_news_id_is_named(scored, impressions):
         scored(impressions, file)
 
 
+def test_a_sign_between_news_ids_is_not_blamed_on_the_split(scored, impressions):
+    with pytest.raises(Refusal, match=r"“>” is no candidate's news id\. Put only spaces or commas"):
+        scored(impressions, lines("{} {}", IMPRESSIONS, listed(BEST_FIRST, " > ")))
+
+
+def test_a_pivot_table_is_named(scored, impressions):
+    articles = sorted({each for own in BEST_FIRST for each in own})
+    rows = [[0.5 if each in own else "" for each in articles] for own in BEST_FIRST]
+    pivot = lines("{},{}", IMPRESSIONS, listed(rows), header=",".join(["impr_id", *articles]))
+    with pytest.raises(Refusal, match="has a column for each article"):
+        scored(impressions, pivot)
+
+
 def test_scattered_rows_must_name_their_candidates(scored, impressions):
     rows = np.random.default_rng(0).permutation(np.transpose([LONG[0], LONG[2]]))
     with pytest.raises(Refusal, match="rows of an impression are not together"):
