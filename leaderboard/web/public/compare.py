@@ -34,7 +34,7 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
     context: dict[str, Any] = {
         "benchmark": benchmark,
         "basis": rankings.basis(benchmark),
-        "choices": _choices(request, benchmark),
+        "choices": _choices(request, benchmark, private=private),
         "sides": {"a": a, "b": b},
         "a": a,
         "b": b,
@@ -85,14 +85,17 @@ def _side(request: HttpRequest, benchmark: Benchmark, name: str) -> Submission |
     return submission
 
 
-def _choices(request: HttpRequest, benchmark: Benchmark) -> list[tuple[Submission, str, bool]]:
+def _choices(
+    request: HttpRequest, benchmark: Benchmark, *, private: bool
+) -> list[tuple[Submission, str, bool]]:
     """Each entry that the viewer may compare, its team as shown, and whether it has a namesake."""
     visible = disclosure.visible_submissions(request.user).filter(benchmark=benchmark)
     entries = highlights.ranked(visible.select_related(None).defer("description", "errors"))
-    private = Submission.Visibility.PRIVATE
+    unlisted, are_finals = Submission.Visibility.PRIVATE, private and benchmark.revealed_at
     listed = [
-        (each, "private" if each.visibility == private else disclosure.credit(each).team)
+        (each, "private" if each.visibility == unlisted else disclosure.credit(each).team)
         for each in sorted(entries, key=lambda each: (each.name.casefold(), each.created_at))
+        if not are_finals or True in disclosure.open_shares(benchmark, each)
     ]
     counts = Counter((each.name, team) for each, team in listed)
     return [(each, team, counts[each.name, team] > 1) for each, team in listed]

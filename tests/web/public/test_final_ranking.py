@@ -58,6 +58,20 @@ def test_the_reveal_opens_the_private_tables_with_each_move(client, owner):
     assert f'href="{addresses[2]}"' in client.get(f"/my/submissions/{b.pk}/").text
 
 
+def test_final_scores_are_compared_among_finals_alone(client, db):
+    board = open_board("xmind", private_share=0.5)
+    for score in (0.55, 0.6, 0.65):
+        enter(board, "Earlier" if score < 0.6 else "Later", tracks(score), team="Overfit")
+    finalist(board, "Overfit", 0.7, 0.5), finalist(board, "Sound", 0.6, 0.6)
+    assert "Earlier" in client.get("/compare/xmind/?share=private").text
+    Benchmark.objects.update(closes_at=timezone.now() - timedelta(days=1))
+    finals.reveal(by=None, benchmark=board)
+    drain()
+    page = client.get("/compare/xmind/?share=private&metric=mrr").text
+    assert ("Sound" in page, "Earlier" in page) == (True, False)
+    assert '<a href="?metric=mrr">compared on the public share' in page
+
+
 def test_a_table_without_a_private_share_announces_no_final_ranking(client, db):
     load_gold("xmind", RANKING.gold(), private_share=0.5)
     load_gold("xmind", RANKING.gold(), private_share=0, languages=["fin"])
