@@ -11,3 +11,8 @@ function showLocalTimes() {
 }
 showLocalTimes();
 document.addEventListener("page-updated", showLocalTimes);
+
+// An option holds plain text, so its instant is found by its place: just before the id.
+for (const option of document.querySelectorAll("select[data-local] option")) {
+  option.text = option.text.replace(/(\d+ \w+ \d+), (\d\d:\d\d UTC)(?=, id \w+$)/, (_, day, time) => localTime.format(new Date(`${day} ${time}`)));
+}

@@ -91,6 +91,9 @@ def test_from_definition_to_snapshot(browser, site):
         assert systems(team) == ["South", "North good"]
         assert serious_violations(team) == []
 
+        press(page, "Take down…", "link")
+        expect(page.locator("option", has_text="South")).to_contain_text("GMT+9, id")
+
         press(page, "Log", "link")
         actions = page.locator("tbody th").all_inner_texts()
         gold = ["Switch gold", "Rescore", "Import gold", "Switch gold", "Import gold"]

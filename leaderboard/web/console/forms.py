@@ -234,5 +234,6 @@ class TakedownForm(forms.Form):
         self.fields["entry"] = forms.ChoiceField(
             label="What to erase",
             choices=choices,
+            widget=forms.Select({"data-local": True}),
             help_text="An entry's id starts the last part of its page's address.",
         )
