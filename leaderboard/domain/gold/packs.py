@@ -81,7 +81,8 @@ def recipe_warning(test_set: TestSet) -> str:
     return (
         "The labels are declared held out, so only organisers see the “polyboard prepare” command: "
         "it rebuilds them, private share and all, for anyone who has its source files. If those "
-        "are public, import the gold with public labels. If not, offer the pack as a zip."
+        "are public, import the gold with public labels. If not, keep them private and offer the "
+        "pack as a zip, whose README and manifest do name the command."
     )
 
 
