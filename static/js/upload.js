@@ -81,6 +81,8 @@ function showProblems(problems, submission) {
     const link = element("a", { href: pageOf(submission), textContent: "See the files that did arrive." });
     list.appendChild(element("li")).append(link);
   }
+  // The preview may have said just the same.
+  if ([...part("landing").querySelectorAll("li")].every((line) => distinct.includes(line.textContent))) part("landing").open = false;
   part("problems").replaceChildren(list);
   part("problems").hidden = false;
   part("problems").focus();

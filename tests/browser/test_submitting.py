@@ -236,6 +236,9 @@ def test_the_form_shows_where_files_land_before_they_are_sent(page, url, tmp_pat
 
     choose(page, GOOD, "tha_fs_bi.txt")
     expect(landing).to_contain_text("names no seed, and may be meant for seed 2")
+    page.locator("[data-upload] [type=submit]").click()
+    expect(page.locator("[data-problems]")).to_contain_text("names no seed")
+    expect(landing.locator("li")).to_be_hidden()
     press(page, "Enter 3 valid files")
     expect_status(page, "scored")
     page.select_option("[name=setting]", "few-shot-bilingual")
