@@ -67,18 +67,27 @@ def minding_ids(table: Table, gold: Labels) -> Iterator[None]:
 
 
 def doubts(
-    table: Table, column: int, disagree: Callable[[Sequence[Cell], Sequence[Cell]], bool]
+    table: Table,
+    column: int,
+    parse: Callable[[Sequence[Cell]], Floats],
+    disagree: Callable[[Sequence[Cell], Sequence[Cell]], bool],
 ) -> list[str]:
     """A column that is not named as a model's may be the truth, left beside the predictions.
 
-    Of the others that disagree with it, one of a like name is refused, and any other is warned of.
+    Of the others that disagree with it, one of a like name or like values is refused, and any
+    other is warned of.
     """
     if table.header is None or columns.says_models_own(table.names[column]):
         return []
     own, known = table.sampled(column), table.matching(columns.KNOWN)
     others = [i for i in table.filled() if i not in known and i != column]
     rivals = [i for i in others if disagree(own, table.sampled(i))]
-    table.only([column, *(i for i in rivals if table.names[column] in table.names[i])])
+    alike = [
+        i
+        for i in rivals
+        if table.names[column] in table.names[i] or estimates(parse(own), parse(table.sampled(i)))
+    ]
+    table.only([column, *alike])
     return passed_over(table, column, rivals)
 
 
@@ -86,6 +95,22 @@ def differs(own: Floats, other: Floats) -> bool:
     """Whether a column varies and has other values. A model may leave some cells unreadable."""
     known = np.isfinite(other)
     return bool(known.mean() > 0.5 and np.ptp(other[known]) > 0 and (other != own)[known].any())
+
+
+def estimates(own: Floats, other: Floats) -> bool:
+    """Whether two columns agree as truth and prediction do: well beyond chance, and not wholly."""
+    known = np.isfinite(own) & np.isfinite(other)
+    own, other = own[known], other[known]
+    if known.mean() <= 0.5 or follows(own, other):
+        return False
+    with np.errstate(all="ignore"):  # A constant column has no correlation
+        return bool(np.corrcoef(own, other)[0, 1] > max(0.2, 3 / len(own) ** 0.5))
+
+
+def follows(own: Floats, other: Floats) -> bool:
+    """Whether they rise together. Either may be rounded or cut at a threshold, so ties are fine."""
+    in_turn = other[np.lexsort((other, own))]
+    return bool((in_turn[1:] >= in_turn[:-1]).all())
 
 
 def passed_over(table: Table, column: int, rivals: Sequence[int]) -> list[str]:

@@ -93,7 +93,7 @@ def _read_column(
         return values, rows
     rivals = Rivals(table, classes, column, _named(table, classes))
     [values], rows = read_items(table, gold.labels, readers, rivals.watch)
-    rows.warnings += doubts(table, column, partial(answer_otherwise, classes))
+    rows.warnings += doubts(table, column, classes.numbers, partial(answer_otherwise, classes))
     rows.warnings += passed_over(table, column, rivals.unexplained(may_ask=not has_threshold))
     return values, rows
 

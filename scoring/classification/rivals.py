@@ -10,7 +10,7 @@ from scoring.errors import Refusal
 from scoring.files import columns
 from scoring.files.cells import Cell, parse_number, parse_numbers, split_list, text_of
 from scoring.files.tables import Block, Table
-from scoring.items import differs
+from scoring.items import differs, estimates
 
 
 def are_confidences(values: Floats) -> bool:
@@ -50,12 +50,13 @@ class Rivals:
             part.append(_numbers(block.column(column)))
 
     def unexplained(self, *, may_ask: bool) -> list[int]:
-        """The rivals, unless one accounts for the labels. Named probabilities raise a question."""
+        """The rivals, unless one accounts for the labels. Likely probabilities raise a question."""
         labels = joined(self.labels, np.float64)
         found = {i: joined(part, np.float64) for i, part in self.parts.items()}
         if any(self._explains(i, values, labels) for i, values in found.items()):
             return []
-        sure = [i for i in found if i in self.named and self._takes_threshold(i, found[i])]
+        likely = [i for i in found if i in self.named or estimates(labels, found[i])]
+        sure = [i for i in likely if self._takes_threshold(i, found[i])]
         if sure and may_ask:
             raise Refusal(
                 f"{self.table.origin.name}: the column {self.table.titles([self.label])} does not "

@@ -147,7 +147,7 @@ class Table:
             advice = (
                 f"give the right one a name that says what it holds, as “{self.clear_name}” does"
             )
-            if set(columns) & set(self.matching({"prediction", "label"})):
+            if set(columns) & set(self.matching({self.clear_name})):
                 advice = "give the others names that do not sound like it"
             if self.header is None and len(columns) > 2:
                 advice = "if the rows are batches, write one value a line"
@@ -170,8 +170,8 @@ class Table:
         return column
 
     def titles(self, columns: Iterable[int]) -> str:
-        header = self.header
-        return listing((header and header[i]) or f"column {i + 1}" for i in columns)
+        header = dict(enumerate(self.header or ()))  # Rows may be wider than it
+        return listing(header.get(i) or f"column {i + 1}" for i in columns)
 
     def even_blocks(self) -> Iterator[Block]:
         """The blocks. A row with a cell beyond the last column is noted in `problems`."""

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scoring.arrays import Floats
 from scoring.files import columns
 from scoring.files.cells import Cell, parse_numbers
 from scoring.files.tables import Table
-from scoring.items import passed_over
+from scoring.items import follows, passed_over
 from scoring.ranking import names
 from scoring.ranking.contents import holds_clicks
 from scoring.ranking.glances import sampled_lists
@@ -16,7 +15,7 @@ from scoring.ranking.layouts import Layout
 
 
 def doubts(table: Table, layout: Layout) -> list[str]:
-    """A warning, where the values of another column would order the candidates otherwise."""
+    """A warning, where another column orders the candidates otherwise. Beside clicks, a refusal."""
     column = layout.values
     if column is None or layout.shape == "spread" or not table.header:
         return []
@@ -27,13 +26,15 @@ def doubts(table: Table, layout: Layout) -> list[str]:
     taken += table.matching(columns.KNOWN | names.LABELS | names.USER)
     # Other whole numbers are counts or positions, unless a name or the clicks make them likely.
     named = table.matching(columns.says_prediction)
-    if holds_clicks(table, column):
+    if are_clicks := holds_clicks(table, column):
         named += table.matching(names.says_rank)
     rivals = [
         i
         for i in table.filled()
         if i not in taken and _disagree(own, sampled_lists(table, layout, i), is_named=i in named)
     ]
+    if are_clicks:
+        table.only([column, *rivals])
     return passed_over(table, column, rivals)
 
 
@@ -42,10 +43,4 @@ def _disagree(own: list[Sequence[Cell]], other: list[Sequence[Cell]], *, is_name
     pairs = [(a, b) for a, b in pairs if len(a) == len(b) > 1 and np.isfinite([a, b]).all()]
     if len(pairs) <= len(own) / 2 or not (is_named or any((b % 1).any() for _, b in pairs)):
         return False
-    return not any(all(_follows(a, sign * b) for a, b in pairs) for sign in (1, -1))
-
-
-def _follows(own: Floats, other: Floats) -> bool:
-    """Either may be rounded, or cut at a threshold, so ties are no disagreement."""
-    in_turn = other[np.lexsort((other, own))]
-    return bool((in_turn[1:] >= in_turn[:-1]).all())
+    return not any(all(follows(a, sign * b) for a, b in pairs) for sign in (1, -1))

@@ -48,7 +48,7 @@ def read_table(gold: Gold, table: Table, options: Options) -> Predictions:
             "but the highest score must be the most alike. Convert them, as with 1 - distance, "
             "and name the column “similarity”. If they are similarities already, only rename it."
         )
-    doubted = doubts(table, column, _score_otherwise)
+    doubted = doubts(table, column, parse_scores, _score_otherwise)
     [scores], rows = read_items(table, gold.labels, [Reader(column, parse_scores, _fault)])
     warnings = (*rows.warnings, *doubted, *_warnings(scores, *gold.task.range))
     return Predictions({"scores": scores}, warnings)

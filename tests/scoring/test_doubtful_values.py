@@ -3,6 +3,7 @@
 import json
 import re
 
+import numpy as np
 import pytest
 
 from scoring import Refusal
@@ -190,18 +191,12 @@ def test_a_copy_of_the_clicks_is_passed_over(scored, impressions, truth, model):
         assert (result.metrics, result.warnings) == (right.metrics, right.warnings)
 
 
-@pytest.mark.parametrize(
-    ("own", "name", "other"),
-    [
-        (examples.CLICKS, "bert", SCORES),
-        (examples.CLICKS, "rank", RANKS),
-        ([own[::-1] for own in SCORES], "prediction", SCORES),
-        ([own[::-1] for own in SCORES], "prediction", RANKS),
-    ],
-)
-def test_a_column_that_ranks_otherwise_is_named(scored, impressions, own, name, other):
-    for content in ranking_tables(score=own, **{name: other}):
-        assert f"“score” was scored, and not “{name}”" in scored(impressions, content).warnings[0]
+@pytest.mark.parametrize("other", [SCORES, RANKS])
+def test_a_column_that_ranks_otherwise_is_named(scored, impressions, other):
+    for content in ranking_tables(score=[own[::-1] for own in SCORES], prediction=other):
+        assert (
+            "“score” was scored, and not “prediction”" in scored(impressions, content).warnings[0]
+        )
 
 
 def test_columns_that_agree_with_the_scores_or_count_things_are_no_rivals(scored, impressions):
@@ -221,3 +216,27 @@ def test_a_score_of_any_name_beside_an_unknown_column_gives_a_warning(scored, pa
     content = lines("{},{},{}", IDS, examples.TRUE_SCORES, CHANCES, header=f"id,{truth},bert")
     assert f"“{truth}” was scored, and not “bert”" in scored(pairs, content).warnings[0]
     assert not scored(pairs, content.replace(truth, "model_score")).warnings
+
+
+@pytest.mark.parametrize(("name", "other"), [("bert", SCORES), ("rank", RANKS)])
+def test_clicks_called_a_score_beside_a_models_values_are_refused(scored, impressions, name, other):
+    for content in ranking_tables(score=examples.CLICKS, **{name: other}):
+        with pytest.raises(Refusal, match=f"equally likely.*“score”, “{name}”"):
+            scored(impressions, content)
+
+
+def test_a_column_that_estimates_the_truth_is_refused_and_an_unrelated_one_is_not(scored, gold_of):
+    truth, noise = np.random.default_rng(1).random((2, 300)).round(3)
+    model = (0.6 * truth + 0.4 * noise).round(3)
+    labels, said, coin = ((each > 0.5).astype(int) for each in (truth, model, noise))
+    for task, name, right, alike, unrelated in [
+        (examples.SIMILARITY, "similarity", truth, model, noise),
+        (examples.SIMILARITY, "sts_score", truth, model, noise),
+        (examples.CLASSIFICATION, "label", labels, said, coin),
+        (examples.CLASSIFICATION, "label", labels, model, noise),
+    ]:
+        gold, header = gold_of(task, lines("{}", right)), f"{name},labse"
+        with pytest.raises(Refusal, match=f"“{name}”.*“labse”"):
+            scored(gold, lines("{},{}", right, alike, header=header))
+        result = scored(gold, lines("{},{}", right, unrelated, header=header))
+        assert result.metrics == scored(gold, lines("{}", right)).metrics

@@ -8,6 +8,8 @@ import random
 import pytest
 
 from scoring import Refusal
+from scoring.errors import Origin
+from scoring.files.tables import Table
 from tests.scoring import examples, spellings
 from tests.scoring.examples import BEST_FIRST, CHANCES, IDS, IMPRESSIONS, NEWS, ORDERS, SAID, SCORES
 
@@ -60,3 +62,8 @@ def test_a_column_of_empty_cells_is_refused(scored, gold_of, sentences):
         scored(sentences, empty)
     with pytest.raises(Refusal, match="no column of labels"):
         gold_of(examples.CLASSIFICATION, empty)
+
+
+def test_a_column_beyond_the_header_is_called_by_its_number():
+    table = Table(Origin("file"), ["id"], [["17", "0.5"]], iter(()))
+    assert table.titles([0, 1]) == "“id”, “column 2”"
