@@ -69,15 +69,15 @@ def minding_ids(table: Table, gold: Labels) -> Iterator[None]:
 def doubts(
     table: Table,
     column: int,
-    parse: Callable[[Sequence[Cell]], Floats],
     disagree: Callable[[Sequence[Cell], Sequence[Cell]], bool],
+    are_truth_and_guess: Callable[[Sequence[Cell], Sequence[Cell]], bool],
 ) -> list[str]:
     """A column that is not named as a model's may be the truth, left beside the predictions.
 
     Of the others that disagree with it, one of a like name or like values is refused, and any
     other is warned of.
     """
-    if table.header is None or columns.says_models_own(table.names[column]):
+    if table.header is None or columns.says_prediction(table.names[column]):
         return []
     own, known = table.sampled(column), table.matching(columns.KNOWN)
     others = [i for i in table.filled() if i not in known and i != column]
@@ -85,7 +85,10 @@ def doubts(
     alike = [
         i
         for i in rivals
-        if table.names[column] in table.names[i] or estimates(parse(own), parse(table.sampled(i)))
+        if table.names[column] in table.names[i]
+        or (
+            not columns.says_feature(table.header[i]) and are_truth_and_guess(own, table.sampled(i))
+        )
     ]
     table.only([column, *alike])
     return passed_over(table, column, rivals)
@@ -104,7 +107,7 @@ def estimates(own: Floats, other: Floats) -> bool:
     if known.mean() <= 0.5 or follows(own, other):
         return False
     with np.errstate(all="ignore"):  # A constant column has no correlation
-        return bool(np.corrcoef(own, other)[0, 1] > max(0.2, 3 / len(own) ** 0.5))
+        return bool(np.corrcoef(own, other)[0, 1] > max(0.3, 3 / len(own) ** 0.5))
 
 
 def follows(own: Floats, other: Floats) -> bool:

@@ -50,12 +50,9 @@ def _advice(values: Floats) -> str:
 
 
 def advice_in(error: str) -> str:
-    """The threshold or the range that a question for one names, to tell files of unlike scales."""
-    found = re.search(r", such as (-?[0-9.]*[0-9][a-z -]*)\.( The values run .*)?$", error)
-    if found:
-        return f"usually {found[1]}"
-    found = re.search(r"The (values run from \S+ to \S+)\.$", error)
-    return found[1] if found else ""
+    """The threshold that a question suggests, which tells files of unlike scales apart."""
+    found = re.findall(r", such as (-?[0-9.]*[0-9](?: for [a-z-]+)?)", error)
+    return f"usually {found[-1]}" if found else "not from 0 to 1"
 
 
 def _check_threshold(values: Floats, rows: Rows, threshold: float) -> None:

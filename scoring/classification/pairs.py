@@ -59,7 +59,7 @@ def _softmax(first: Floats, second: Floats, rows: Rows, threshold: float | None)
     if threshold is None or not 0 < threshold < 1:
         raise Refusal(
             f"{found}. If they are logits, declare the threshold for their softmax, between 0 and "
-            "1: with 0.5 the larger one wins.",
+            "1, such as 0.5, with which the larger one wins.",
             question="threshold",
         )
     rows.warnings.append(

@@ -16,6 +16,7 @@ from scoring.classification.rivals import (
     Rivals,
     answer_otherwise,
     are_confidences,
+    are_truth_and_guess,
     probability_columns,
 )
 from scoring.classification.sides import (
@@ -93,7 +94,9 @@ def _read_column(
         return values, rows
     rivals = Rivals(table, classes, column, _named(table, classes))
     [values], rows = read_items(table, gold.labels, readers, rivals.watch)
-    rows.warnings += doubts(table, column, classes.numbers, partial(answer_otherwise, classes))
+    rows.warnings += doubts(
+        table, column, partial(answer_otherwise, classes), partial(are_truth_and_guess, classes)
+    )
     rows.warnings += passed_over(table, column, rivals.unexplained(may_ask=not has_threshold))
     return values, rows
 

@@ -29,6 +29,10 @@ def answer_otherwise(classes: Classes, own: Sequence[Cell], cells: Sequence[Cell
     return is_mixed or differs(labels, numbers)
 
 
+def are_truth_and_guess(classes: Classes, own: Sequence[Cell], cells: Sequence[Cell]) -> bool:
+    return estimates(classes.labels(own), classes.labels(cells))
+
+
 def probability_columns(table: Table) -> list[int]:
     return [i for i in _fraction_columns(table) if _are_chances(_numbers(table.sampled(i)))]
 
@@ -55,17 +59,22 @@ class Rivals:
         found = {i: joined(part, np.float64) for i, part in self.parts.items()}
         if any(self._explains(i, values, labels) for i, values in found.items()):
             return []
-        likely = [i for i in found if i in self.named or estimates(labels, found[i])]
+        likely = [i for i in found if i in self.named or self._may_guess(i, found[i], labels)]
         sure = [i for i in likely if self._takes_threshold(i, found[i])]
         if sure and may_ask:
+            usual = "0.5" if _are_chances(found[sure[0]]) else "0 for logits"
             raise Refusal(
                 f"{self.table.origin.name}: the column {self.table.titles([self.label])} does not "
                 f"follow from {self.table.titles(sure)}, so it may be a copy of the truth. To have "
-                "the probabilities scored, declare a threshold, such as 0.5, or 0 for logits. To "
+                f"the probabilities scored, declare a threshold, such as {usual}. To "
                 "have the labels scored, name their column “prediction”.",
                 question="threshold",
             )
         return list(found)
+
+    def _may_guess(self, column: int, values: Floats, labels: Floats) -> bool:
+        title = (self.table.header or [])[column]
+        return not columns.says_feature(title) and estimates(labels, values)
 
     def _explains(self, column: int, values: Floats, labels: Floats) -> bool:
         known = np.isfinite(values)

@@ -42,9 +42,10 @@ def says_prediction(name: str) -> bool:
     )
 
 
-def says_models_own(name: str) -> bool:
-    """Whether a name rules out that its column is a copy of the truth."""
-    return says_prediction(name) or name.startswith(("model", "system"))
+def says_feature(title: str) -> bool:
+    """Whether a heading, as it is written, names a fact about the item or the run."""
+    facts = r"entropy|uncertain|std|varian|latenc|time|second|length|count|position|overlap|ratio"
+    return bool(re.search(rf"{facts}|popular|^(is|has|n|num)[_ ]|_(ms|len|pos)$", title.lower()))
 
 
 def says_distance(name: str) -> bool:

@@ -50,7 +50,7 @@ def _is_news(cell: Cell, impressions: Impressions) -> bool:
 
 
 def holds_clicks(table: Table, column: int) -> bool:
-    return bool(np.isin(_numbers(table, column), (0, 1)).all())
+    return set(_numbers(table, column).tolist()) == {0, 1}
 
 
 def holds_fractions(table: Table, column: int) -> bool:

@@ -37,13 +37,7 @@ def read_any(gold: Labels, table: Table, read_as: ReadAs | None) -> Predictions:
     impressions = Impressions(gold)
     layout = companions.with_companion(table, find_layout(gold, table, read_as), impressions)
     layout = echoes.past_the_input(table, layout, impressions, is_order=read_as == "order")
-    read = _read_laid_out(impressions, gold, table, layout, read_as)
-    return replace(read, warnings=(*rivals.doubts(table, layout), *read.warnings))
-
-
-def _read_laid_out(
-    impressions: Impressions, gold: Labels, table: Table, layout: Layout, read_as: ReadAs | None
-) -> Predictions:
+    rivals.refuse_if_rivalled(table, layout)
     if layout.shape == "single" and layout.news is not None and layout.id is None:
         raise Refusal(f"{table.origin.name} names no impressions. Add a column “impression_id”.")
     _refuse_unknown_keys(table, layout)

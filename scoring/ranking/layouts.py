@@ -114,15 +114,16 @@ def _values_and_news(
     if values is None and news is not None:
         values = _unnamed_values(table, news)
     elif values is None and any(holds_clicks(table, i) for i in table.matching(names.LABELS)):
-        fractional = [i for i in table.filled() if holds_fractions(table, i)]
-        values = fractional[0] if len(fractional) == 1 else None
+        known = table.matching(names.IMPRESSION | names.LABELS | names.USER | columns.KNOWN)
+        left = [i for i in table.filled() if i not in known]
+        values = left[0] if len(left) == 1 and holds_fractions(table, left[0]) else None
     return values, news
 
 
 def _named_values(table: Table, read_as: ReadAs | None) -> int | None:
     scored = table.matching(names.says_score)
-    predicted = [i for i in table.matching(columns.says_prediction) if not holds_clicks(table, i)]
-    if scored and predicted and all(holds_clicks(table, i) for i in scored):
+    predicted = [i for i in table.matching(columns.PREDICTION) if not holds_clicks(table, i)]
+    if scored and predicted and read_as != "ranks" and all(holds_clicks(table, i) for i in scored):
         return table.only(predicted)  # Relevance judgements are often called a score
     says = [names.says_score, names.says_rank][:: -1 if read_as == "ranks" else 1]
     return table.find(*says, columns.says_prediction, names.RANKING, names.ORDER)

@@ -18,6 +18,7 @@ from scoring.items import (
     Reader,
     differs,
     doubts,
+    estimates,
     minding_ids,
     read_items,
     value_columns,
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 
 # A cosine a little below 0 is usual. Further out than this part of the range is another scale.
 _LEEWAY = 0.25
+_MODELS_OWN = ("model", "system", "cos")  # No copy of the truth has a name that starts so
 
 
 def read_file(gold: Gold, source: Source, options: Options) -> Predictions:
@@ -48,7 +50,8 @@ def read_table(gold: Gold, table: Table, options: Options) -> Predictions:
             "but the highest score must be the most alike. Convert them, as with 1 - distance, "
             "and name the column “similarity”. If they are similarities already, only rename it."
         )
-    doubted = doubts(table, column, parse_scores, _score_otherwise)
+    own = table.matching(lambda name: name not in MEASURE and name.startswith(_MODELS_OWN))
+    doubted = [] if column in own else doubts(table, column, _score_otherwise, _are_truth_and_guess)
     [scores], rows = read_items(table, gold.labels, [Reader(column, parse_scores, _fault)])
     warnings = (*rows.warnings, *doubted, *_warnings(scores, *gold.task.range))
     return Predictions({"scores": scores}, warnings)
@@ -83,6 +86,12 @@ def _score_otherwise(scored: Sequence[Cell], cells: Sequence[Cell]) -> bool:
         return False
     follows = (np.diff(other[np.lexsort((-other, own))]) >= 0).all()
     return bool(not follows and np.corrcoef(own, other)[0, 1] > 3 / len(own) ** 0.5)
+
+
+def _are_truth_and_guess(scored: Sequence[Cell], cells: Sequence[Cell]) -> bool:
+    """People's ratings take fewer different values than a model's scores do."""
+    own, other = parse_scores(scored), parse_scores(cells)
+    return len(np.unique(own)) < 0.6 * len(np.unique(other)) and estimates(own, other)
 
 
 def _is_whole(table: Table, column: int) -> bool:

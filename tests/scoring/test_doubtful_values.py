@@ -191,14 +191,6 @@ def test_a_copy_of_the_clicks_is_passed_over(scored, impressions, truth, model):
         assert (result.metrics, result.warnings) == (right.metrics, right.warnings)
 
 
-@pytest.mark.parametrize("other", [SCORES, RANKS])
-def test_a_column_that_ranks_otherwise_is_named(scored, impressions, other):
-    for content in ranking_tables(score=[own[::-1] for own in SCORES], prediction=other):
-        assert (
-            "“score” was scored, and not “prediction”" in scored(impressions, content).warnings[0]
-        )
-
-
 def test_columns_that_agree_with_the_scores_or_count_things_are_no_rivals(scored, impressions):
     beside = {
         "prediction": RANKS,
@@ -218,16 +210,32 @@ def test_a_score_of_any_name_beside_an_unknown_column_gives_a_warning(scored, pa
     assert not scored(pairs, content.replace(truth, "model_score")).warnings
 
 
-@pytest.mark.parametrize(("name", "other"), [("bert", SCORES), ("rank", RANKS)])
-def test_clicks_called_a_score_beside_a_models_values_are_refused(scored, impressions, name, other):
-    for content in ranking_tables(score=examples.CLICKS, **{name: other}):
-        with pytest.raises(Refusal, match=f"equally likely.*“score”, “{name}”"):
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"score": examples.CLICKS, "bert": SCORES},
+        {"score": examples.CLICKS, "nrms": RANKS},
+        {"score": [own[::-1] for own in SCORES], "prediction": SCORES},
+    ],
+)
+def test_a_score_beside_a_likelier_column_is_refused(scored, impressions, columns):
+    for content in ranking_tables(**columns):
+        with pytest.raises(Refusal, match="equally likely.*“{}”, “{}”".format(*columns)):
             scored(impressions, content)
+
+
+def test_a_feature_is_never_taken_for_the_predictions(scored, impressions):
+    feature = [own[::-1] for own in SCORES]
+    for content in ranking_tables(label=examples.CLICKS, nrms=RANKS, popularity=feature):
+        with pytest.raises(Refusal):
+            scored(impressions, content)
+    for content in ranking_tables(score=examples.CLICKS, prediction_ms=feature):
+        assert scored(impressions, content).metrics["auc"] == 1
 
 
 def test_a_column_that_estimates_the_truth_is_refused_and_an_unrelated_one_is_not(scored, gold_of):
     truth, noise = np.random.default_rng(1).random((2, 300)).round(3)
-    model = (0.6 * truth + 0.4 * noise).round(3)
+    truth, model = truth.round(1), (0.6 * truth + 0.4 * noise).round(3)
     labels, said, coin = ((each > 0.5).astype(int) for each in (truth, model, noise))
     for task, name, right, alike, unrelated in [
         (examples.SIMILARITY, "similarity", truth, model, noise),
@@ -238,5 +246,10 @@ def test_a_column_that_estimates_the_truth_is_refused_and_an_unrelated_one_is_no
         gold, header = gold_of(task, lines("{}", right)), f"{name},labse"
         with pytest.raises(Refusal, match=f"“{name}”.*“labse”"):
             scored(gold, lines("{},{}", right, alike, header=header))
-        result = scored(gold, lines("{},{}", right, unrelated, header=header))
-        assert result.metrics == scored(gold, lines("{}", right)).metrics
+        clean = scored(gold, lines("{}", right)).metrics
+        for other, title in [(unrelated, "labse"), (alike, "entropy"), (alike, "has_cue")]:
+            content = lines("{},{}", right, other, header=f"{name},{title}")
+            assert scored(gold, content).metrics == clean
+    gold = gold_of(examples.SIMILARITY, lines("{}", truth))
+    content = lines("{},{}", model, (model + noise / 9).round(3), header="score,jaccard")
+    assert scored(gold, content).metrics == scored(gold, lines("{}", model)).metrics

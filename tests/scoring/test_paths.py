@@ -56,6 +56,8 @@ ZM, ZB, FM, FB = (setting.slug for setting in XMIND.settings)
         ("lang=sw,seed=3,setting=zs_bi/preds.txt", (ZB, "swh", 3)),
         ("zs_bi/tgt_lang=ja/seed=5/prediction.txt", (ZB, "jpn", 5)),
         ("zs_bi/target_lang_tr/seed=5/prediction.txt", (ZB, "tur", 5)),
+        ("zs_bi/swh/7/target=1/pred.txt", (ZB, "swh", 7)),
+        ("zs_bi/swh/seed3tgt_10.txt", (ZB, "swh", 3)),
         ("zs_bi/tgt-th/seed=5/prediction.txt", (ZB, "tha", 5)),
         ("zs_bi/target=vi/seed=5/prediction.txt", (ZB, "vie", 5)),
         ("zs_bi/kat/ndcg@10.txt", (ZB, "kat", 1)),
@@ -300,3 +302,9 @@ def test_the_seeds_of_one_system_get_none(paths):
 
 def test_words_for_predictions_name_no_other_system():
     assert pooled("e/run2/predict_results.txt", "e/run3/test_predictions.csv") == []
+
+
+def test_romanised_input_is_not_the_languages_own_script():
+    assert not pooling_doubts(XMIND, "kat", {1: "kat_Geor/seed1.txt", 2: "kat/seed2.txt"})
+    [warning] = pooling_doubts(XMIND, "kat", {1: "kat_Geor/seed1.txt", 2: "kat_Latn/seed2.txt"})
+    assert "“latn”" in warning

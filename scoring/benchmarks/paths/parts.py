@@ -18,8 +18,9 @@ _NUMBERED = re.compile(rf"^{_NO_MODEL.pattern}(?=[0-9]+\.[a-z])", re.IGNORECASE)
 _SD = re.compile(r"^sd(?=[0-9]+\.[a-z])", re.IGNORECASE)  # Among other words it may be a deviation
 _Y_HAT = re.compile(r"(?<![a-z])y[-_ ]?(hat|preds?)(?![a-z])", re.IGNORECASE)  # No Haitian Creole
 _MODEL = re.compile(r"(bi|mono) (encoder|directional|lstm|gru|rnn|gram|linear|bert|electra|t 5)")
-_KEY = re.compile(  # As sweeps name folders
-    r"(?<![a-z])((tgt|target)[-_]?lang(uage)?[-_=]|tgt[-_=]|(lang|language|target|setting)=)",
+_KEY = re.compile(r"(?<![a-z])(lang|language|setting)=", re.IGNORECASE)  # As sweeps name folders
+_TARGET = re.compile(
+    r"(?<![a-z0-9])(?:(?:tgt|target)[-_]?lang(?:uage)?[-_=]|tgt[-_=]|target=)([a-z]+)",
     re.IGNORECASE,
 )
 _MAX_WORDS_IN_A_NAME = 6
@@ -133,6 +134,7 @@ class Part:
 
 def split(definition: Definition, path: str) -> list[Part]:
     """The file's name, and then its folders from the nearest on."""
+    path = _TARGET.sub(lambda key: key[1] if definition.find_language(key[1]) else key[0], path)
     names = re.split(r"[/\\]", _KEY.sub("", _Y_HAT.sub("pred", path)))
     names[-1] = _NUMBERED.sub(r"\g<0>_", _SD.sub("", names[-1]))
     return [Part(definition, name) for name in names[::-1][:_MAX_DEPTH]]

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import permutations
 
 from scoring.benchmarks.definition import Definition, Language
-from scoring.benchmarks.paths.parts import Part, split
+from scoring.benchmarks.paths.parts import Part, split, words
 from scoring.benchmarks.seeds import called_seed, named_numbers, without_run_details
 from scoring.errors import listing
 
@@ -13,12 +13,14 @@ _LIKE_A_SHARE_OR_SIZE = {*range(10, 101, 10), 128, 256, 384, 512, 768, 1024, 204
 _NUMBER = re.compile(r"[0-9]+\.[0-9]+|[1-9][0-9]*")  # A whole one without its leading zeros
 _LIKE_A_LANGUAGE = re.compile("[a-z]{2,3}", re.IGNORECASE)
 # As FLORES spells a language. `hant` is not among them: beside `hans` it is another input.
-_SCRIPTS = {"latn", "cyrl", "arab", "hebr", "deva", "taml", "geor", "hans", "jpan", "hang"}
+_SCRIPTS = {"cyrl", "arab", "hebr", "deva", "taml", "geor", "hans", "jpan", "hang"}
 
 
 def pooling_doubts(definition: Definition, language: str, paths: Mapping[int, str]) -> list[str]:
     """A warning for one track's paths, by seed, if one of them says what another does not."""
-    said = {seed: _said(definition, path) for seed, path in paths.items()}
+    is_latin = bool(words(definition.language(language).native))  # Else `Latn` is romanised text
+    scripts = {"latn"} if is_latin else _SCRIPTS
+    said = {seed: _said(definition, path) - scripts for seed, path in paths.items()}
     differing = {
         word
         for one, other in permutations(said, 2)
@@ -62,4 +64,4 @@ def _said(definition: Definition, path: str) -> set[str]:
         named, rest = named_numbers(without_run_details(part.text))
         said |= named | Part(definition, rest).other_words
         said |= set(_NUMBER.findall(rest))
-    return said - _SCRIPTS
+    return said

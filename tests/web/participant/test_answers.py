@@ -37,7 +37,7 @@ def test_a_threshold_goes_to_files_of_one_scale_unless_others_are_ticked(
         ("2", "", "usually 0 for logits"),
         ("3", "", "usually 50 for percentages"),
         ("4", " checked", "usually 0.5"),
-        ("5", "", "values run from 1.5 to 7.5"),
+        ("5", "", "not from 0 to 1"),
     ]
 
 
