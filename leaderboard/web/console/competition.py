@@ -15,12 +15,13 @@ from leaderboard.models import Benchmark, Run, Snapshot
 from leaderboard.web.base import UserRequest, page_of, posted, reported
 from leaderboard.web.console import forms
 from leaderboard.web.console.access import for_organisers_of, show
+from leaderboard.web.stale_forms import minding_others
 
 
 @for_organisers_of(Benchmark)
 def competition(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
     by, here = request.user, redirect("console-competition", benchmark.slug)
-    dates = forms.ScheduleForm(benchmark, **posted(request, "dates"))
+    dates = minding_others(forms.ScheduleForm(benchmark, **posted(request, "dates")))
     reveal = forms.RevealForm(**posted(request, "reveal"))
     if dates.is_valid():
         with reported(request, "The dates have been saved.", dates):

@@ -11,6 +11,7 @@ from leaderboard.models import Benchmark, Submission
 from leaderboard.web.base import UserRequest, page_of, posted, reported
 from leaderboard.web.console import forms
 from leaderboard.web.console.access import for_organisers_of, show
+from leaderboard.web.stale_forms import minding_others
 
 VIEWS = {"": "All", "flagged": "Flagged", "sanctioned": "Hidden or disqualified", "final": "Final"}
 
@@ -46,7 +47,7 @@ def submission(request: UserRequest, submission: Submission) -> HttpResponse:
         raise Http404("This is a check, not a submission.")
     by, here = request.user, redirect("console-submission", submission.pk)
     sanction = forms.SanctionForm(**posted(request, "sanction"))
-    marks = forms.MarksForm(initial=vars(submission), **posted(request, "mark"))
+    marks = minding_others(forms.MarksForm(initial=vars(submission), **posted(request, "mark")))
     if sanction.is_valid():
         with reported(request, "The submission is off the tables.", sanction):
             moderation.sanction(by=by, submission=submission, **sanction.cleaned_data)
@@ -56,7 +57,7 @@ def submission(request: UserRequest, submission: Submission) -> HttpResponse:
         with reported(request, f"The marks have been saved.{remark}", marks):
             moderation.mark(by=by, submission=submission, **marks.cleaned_data)
             return here
-    elif request.method == "POST" and not sanction.is_bound:
+    elif request.method == "POST" and not (sanction.is_bound or marks.is_bound):
         _press_button(request, submission)
         return here
     report = reports.report(submission, insider=True)

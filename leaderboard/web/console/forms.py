@@ -105,7 +105,8 @@ class ScheduleForm(forms.Form):
 
     def __init__(self, benchmark: Benchmark, **bound: Any) -> None:
         def local(instant: datetime | None) -> datetime | None:
-            return instant and timezone.make_naive(instant, ZoneInfo(benchmark.time_zone))
+            zone = ZoneInfo(benchmark.time_zone)
+            return instant and timezone.make_naive(instant, zone).replace(second=0, microsecond=0)
 
         instants = {"opens_at": local(benchmark.opens_at), "closes_at": local(benchmark.closes_at)}
         super().__init__(initial=instants | {"time_zone": benchmark.time_zone}, **bound)

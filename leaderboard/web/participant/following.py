@@ -19,6 +19,7 @@ from leaderboard.models import Run, Submission
 from leaderboard.web.base import UserRequest, form_target, page_of, posted, reported
 from leaderboard.web.participant.forms import READINGS, AnswerForm, DetailsForm, FilesForm
 from leaderboard.web.participant.grid import grid_of, warnings_of
+from leaderboard.web.stale_forms import minding_others
 from scoring.errors import Refusal
 
 
@@ -52,7 +53,7 @@ def edit(request: UserRequest, pk: UUID) -> HttpResponse:
         definition=submission.benchmark.definition,
         initial=DetailsForm.values_of(Details.of(submission)),
     )
-    if form.is_valid():
+    if minding_others(form).is_valid():
         with reported(request, form=form):
             submissions.edit(by=request.user, submission=submission, details=form.details())
             return redirect("my-submission", pk)
