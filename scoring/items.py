@@ -16,7 +16,12 @@ from scoring.files.cells import Cell, text_of
 from scoring.files.ids import Ids
 from scoring.files.matching import Rows, choose, locate, unknown_ids
 from scoring.files.mistakes import refuse_if_news, refuse_if_ranking
-from scoring.files.reordering import Witnesses, warn_if_first_is_a_header, warn_if_sorted
+from scoring.files.reordering import (
+    Witnesses,
+    may_start_with_header,
+    warn_if_sorted,
+    warn_of_header,
+)
 from scoring.files.repeats import distinct_rows
 from scoring.files.tables import Block, Table
 from scoring.kinds import Labels
@@ -134,12 +139,21 @@ def read_items(
     """The values of each reader's column, in the gold's order."""
     witnesses = Witnesses(table, gold, [reader.column for reader in readers])
     values, rows = _read(table, gold.ids, readers, visit, witnesses.watch)
-    sources = choose(gold, rows, locate(gold, rows), _differ(values))
+    if may_start_with_header(table, readers[0].column, rows):
+        if len(rows.lines) == len(gold.ids) + 1 and table.width == len(readers):
+            values, rows.lines = [column[1:] for column in values], rows.lines[1:]
+            return _matched(gold, values, rows), rows
+        warn_of_header(rows)
+    values = _matched(gold, values, rows)
     witnesses.refuse_if_moved(rows)
+    return values, rows
+
+
+def _matched(gold: Labels, values: list[Floats], rows: Rows) -> list[Floats]:
+    sources = choose(gold, rows, locate(gold, rows), _differ(values))
     values = [column[sources] for column in values]
     warn_if_sorted(gold, rows, values[0])
-    warn_if_first_is_a_header(table, readers[0].column, rows)
-    return values, rows
+    return values
 
 
 def read_gold_items(table: Table, reader: Reader, *, by_document: bool) -> Labels:

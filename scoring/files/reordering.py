@@ -82,17 +82,23 @@ def warn_if_sorted(gold: Labels, rows: Rows, values: Floats) -> None:
         )
 
 
-def warn_if_first_is_a_header(table: Table, column: int, rows: Rows) -> None:
-    """pandas calls an unnamed column 0. With one row lost, the count fits and all are shifted."""
-    first, *others = table.sampled(column)
-    if table.header is not None or rows.ids is not None or first != "0":
-        return
-    if len(others) >= _FEWEST_ROWS and not any(text_of(cell).isdigit() for cell in others):
-        rows.warnings.append(
-            f"{rows.at(0)}: this “0” is written unlike the other values, and was scored as the "
-            "first. If it is the header that pandas writes, a prediction is missing, and the "
-            "others were matched to the wrong items."
-        )
+def may_start_with_header(table: Table, column: int, rows: Rows) -> bool:
+    """pandas numbers the columns that have no name, and writes its values with a point."""
+    if table.header is not None or rows.ids is not None:
+        return False
+    first, others = table.sample[0], table.sampled(column)[1:]
+    is_numbered = list(map(text_of, first)) == list(map(str, range(len(first))))
+    is_unlike = len(others) >= _FEWEST_ROWS and not any(text_of(x).isdigit() for x in others)
+    return is_numbered and is_unlike
+
+
+def warn_of_header(rows: Rows) -> None:
+    """With one row lost, the count fits and all are shifted."""
+    rows.warnings.append(
+        f"{rows.at(0)}: this “0” is written unlike the other values, and was scored as the "
+        "first. If it is the header that pandas writes, a prediction is missing, and the "
+        "others were matched to the wrong items."
+    )
 
 
 def _advice(gold: Labels) -> str:

@@ -253,3 +253,17 @@ def test_a_column_that_estimates_the_truth_is_refused_and_an_unrelated_one_is_no
     gold = gold_of(examples.SIMILARITY, lines("{}", truth))
     content = lines("{},{}", model, (model + noise / 9).round(3), header="score,jaccard")
     assert scored(gold, content).metrics == scored(gold, lines("{}", model)).metrics
+
+
+def test_pandas_numbered_header_is_told_by_the_count_of_rows(scored, sentences, pairs):
+    two = [f"{1 - x:.3f},{x}" for x in CHANCES]
+    for gold, header, rows, options in [
+        (pairs, "0", CHANCES, {}),
+        (sentences, "0", CHANCES, {"threshold": 0.5}),
+        (sentences, "0,1", two, {"threshold": 0.5}),
+    ]:
+        result = scored(gold, lines("{}", rows, header=header), **options)
+        clean = scored(gold, table(CHANCES), **options)
+        assert (result.metrics, result.warnings) == (clean.metrics, ())
+    with pytest.raises(Refusal, match="a header such as “0”"):
+        scored(sentences, lines("{}", SAID, header="0"))
