@@ -1,5 +1,6 @@
 """The one error that users are meant to read."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
@@ -77,3 +78,9 @@ def listing(names: Iterable[object]) -> str:
 
 def counted(count: SupportsInt, noun: str) -> str:
     return f"1 {noun}" if int(count) == 1 else f"{int(count):,} {noun}s"
+
+
+def usual_threshold(problem: str) -> str:
+    """The one that a question for a threshold suggests, as in `0 for logits`; or nothing."""
+    found = re.findall(r", such as (-?[0-9.]*[0-9](?: for [a-z-]+)?)", problem)
+    return found[-1] if found else ""

@@ -7,15 +7,11 @@ from typing import get_args
 
 import click
 
-from scoring.errors import Refusal
+from scoring.errors import Refusal, usual_threshold
 from scoring.scorer import ReadAs
 from scoring.task import is_range
 
 FILE = click.Path(exists=True, path_type=Path)
-FLAGS = {
-    "as": "Add --as ranks, --as scores or --as order.",
-    "threshold": "Add --threshold, as in --threshold 0.5.",
-}
 
 
 def _checked_range(
@@ -54,9 +50,16 @@ def explained() -> Iterator[None]:
     except Refusal as refusal:
         if refusal.question is None:
             raise
-        raise Refusal(*refusal.problems, FLAGS[refusal.question]) from None
+        raise Refusal(*refusal.problems, _how_to_answer(refusal)) from None
     except OSError as error:
         raise Refusal(f"{error.filename or 'A file'} cannot be read: {error.strerror}.") from None
+
+
+def _how_to_answer(refusal: Refusal) -> str:
+    if refusal.question == "as":
+        return "Add --as ranks, --as scores or --as order."
+    usual = usual_threshold(refusal.problems[0]).partition(" ")[0]
+    return f"Add --threshold, as in --threshold {usual}." if usual else "Add --threshold."
 
 
 def print_notes(warnings: Iterable[str], hints: Iterable[str]) -> None:

@@ -1,7 +1,5 @@
 """From labels, or from probabilities and a declared threshold, to a class for each item."""
 
-import re
-
 import numpy as np
 
 from scoring.arrays import Array, Floats
@@ -47,12 +45,6 @@ def _advice(values: Floats) -> str:
     elif 50 < high <= 100:
         usual = ", such as 50 for percentages"
     return f"{usual}. The values run from {low:g} to {high:g}"
-
-
-def advice_in(error: str) -> str:
-    """The threshold that a question suggests, which tells files of unlike scales apart."""
-    found = re.findall(r", such as (-?[0-9.]*[0-9](?: for [a-z-]+)?)", error)
-    return f"usually {found[-1]}" if found else "not from 0 to 1"
 
 
 def _check_threshold(values: Floats, rows: Rows, threshold: float) -> None:

@@ -44,6 +44,11 @@ def test_json_has_hints_among_its_warnings_and_a_signature(arguments):
     assert report["signature"].endswith("as:ranks")
 
 
+def test_the_suggested_threshold_suits_the_values(arguments):
+    asked = CliRunner().invoke(main, arguments("classification", "0\n1\n", "-2.5\n1.5\n"))
+    assert asked.stderr.endswith("as in --threshold 0.\n")
+
+
 def test_the_short_option_gives_help_too():
     assert "--gold" in CliRunner().invoke(main, ["score", "-h"]).stdout
 

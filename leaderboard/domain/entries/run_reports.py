@@ -9,7 +9,7 @@ from leaderboard.domain.gold import notices
 from leaderboard.models import Run, Score, Submission
 from scoring.benchmarks import cell_key, track_name
 from scoring.benchmarks.paths import count_of_rivals
-from scoring.classification.deciding import advice_in
+from scoring.errors import usual_threshold
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,7 +52,10 @@ class RunReport:
     @property
     def advice(self) -> str:
         """What suits its values, if it waits for a threshold."""
-        return advice_in(self.errors[0]) if self.question == "threshold" and self.errors else ""
+        if self.question != "threshold" or not self.errors:
+            return ""
+        usual = usual_threshold(self.errors[0])
+        return f"usually {usual}" if usual else "not from 0 to 1"
 
     @property
     def cell(self) -> str:
