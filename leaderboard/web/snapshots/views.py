@@ -36,6 +36,7 @@ def snapshot(request: HttpRequest, pk: UUID, setting: str = "", language: str = 
         "contents": [(each, _address(found, each)) for each in snapshots.headings(found)],
         "formats": exports.FORMATS,
         "url": url,
+        "today": _live_address(found, ranking.heading),
         "bibtex": citations.of_table(ranking, url, found),
     }
     return render(request, "snapshots/table.html", context | shown)
@@ -51,3 +52,10 @@ def _chosen_table(request: HttpRequest, found: Snapshot, setting: str, language:
 def _address(found: Snapshot, heading: Heading) -> str:
     path = reverse("snapshot-table", args=[found.pk, heading.setting, heading.scope.code])
     return path + "?share=private" * heading.private
+
+
+def _live_address(found: Snapshot, heading: Heading) -> str:
+    benchmark, table = found.benchmark, (heading.setting, heading.scope.code)
+    if table not in benchmark.definition.tables:
+        return benchmark.get_absolute_url()
+    return reverse("table", args=[benchmark.slug, *table]) + "?share=private" * heading.private

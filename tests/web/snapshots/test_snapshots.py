@@ -89,6 +89,8 @@ def test_after_the_reveal_it_leads_with_the_final_ranking(contest, entries):
         ("Second", 2),
     ]
     assert len(results(f"{address}default/heb/")) == 3
+    live = f"/benchmarks/{contest.slug}/default/heb/?share=private"
+    assert f'<a href="{live}">Today' in Client().get(address).text
 
 
 def test_tables_that_a_paper_may_cite_together_have_different_keys(contest, entries):
