@@ -4,6 +4,8 @@ from leaderboard.domain import disclosure
 from leaderboard.domain.entries import sample_files
 from leaderboard.models import Flag, Run, Score, Submission
 
+_ONLY_THE_FIRST = "Only the first such run is named."
+
 
 def review(score: Score) -> None:
     submission = score.run.submission
@@ -20,7 +22,7 @@ def review(score: Score) -> None:
         ):
             detail = (
                 f"Its run {run} has the same predictions as {other}, by {other.team}, whose file "
-                f"arrived {when}. Only the first such run is named."
+                f"arrived {when}. {_ONLY_THE_FIRST}"
             )
             _flag(run.submission, Flag.Kind.IDENTICAL, detail)
 
@@ -57,7 +59,7 @@ def _flag_if_too_good(submission: Submission, score: Score) -> None:
         primary = submission.benchmark.definition.primary
         reached = f"{primary.title} {disclosure.rounded(score.metrics[primary.key])}"
         detail = f"Its run {score.run} scored {reached} on {score.test_set} of the test set."
-        _flag(submission, Flag.Kind.TOO_GOOD, detail)
+        _flag(submission, Flag.Kind.TOO_GOOD, f"{detail} {_ONLY_THE_FIRST}")
 
 
 def _is_too_good(submission: Submission, score: Score) -> bool:

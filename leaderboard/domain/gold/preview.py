@@ -61,7 +61,10 @@ def cautions(test_set: TestSet) -> list[str]:
     if twin := live_twin(test_set):
         found.append(f"This is the same file, with the same options, as the live {twin}.")
     if len(replaced) > 1:
-        found.append(f"It takes the place of several test sets: {listing(map(str, replaced))}.")
+        found.append(
+            f"It takes the place of several test sets: {listing(map(str, replaced))}. To correct "
+            "one, import it for that one's tracks alone, as with --language."
+        )
     elif (other := replaced.exclude(checksum=test_set.checksum).first()) and _widens(
         test_set, other
     ):
