@@ -116,7 +116,8 @@ def _values_and_news(
     elif values is None and any(holds_clicks(table, i) for i in table.matching(names.LABELS)):
         known = table.matching(names.IMPRESSION | names.LABELS | names.USER | columns.KNOWN)
         left = [i for i in table.filled() if i not in known]
-        values = left[0] if len(left) == 1 and holds_fractions(table, left[0]) else None
+        if len(left) == 1 and not columns.says_feature((table.header or [])[left[0]]):
+            values = left[0] if holds_fractions(table, left[0]) else None
     return values, news
 
 

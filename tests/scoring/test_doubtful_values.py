@@ -226,9 +226,10 @@ def test_a_score_beside_a_likelier_column_is_refused(scored, impressions, column
 
 def test_a_feature_is_never_taken_for_the_predictions(scored, impressions):
     feature = [own[::-1] for own in SCORES]
-    for content in ranking_tables(label=examples.CLICKS, nrms=RANKS, popularity=feature):
-        with pytest.raises(Refusal):
-            scored(impressions, content)
+    for beside in ({"nrms": RANKS}, {}):
+        for content in ranking_tables(label=examples.CLICKS, **beside, popularity=feature):
+            with pytest.raises(Refusal):
+                scored(impressions, content)
     for content in ranking_tables(score=examples.CLICKS, prediction_ms=feature):
         assert scored(impressions, content).metrics["auc"] == 1
 
