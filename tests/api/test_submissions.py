@@ -150,6 +150,18 @@ def test_a_plan_foresees_cells_and_quota(api, ranking):
     assert plan(SWH, FIN, check_only=True).status_code == 200
 
 
+def test_a_plan_names_the_valid_file_that_another_would_replace(api, ranking):
+    check = send(api, {f"run/{SWH}": GOOD}, check_only=True).json()["id"]
+    drain()
+
+    def warnings(path):
+        fields = {"benchmark": "xmind", "submission": check, "paths": [path]}
+        return api.post(f"{URL}plan/", fields, **JSON).json()["files"][0]["warnings"]
+
+    assert warnings(f"old/{SWH}") == [f"This replaces run/{SWH}, which has passed the check."]
+    assert warnings(f"run/{SWH}") == warnings(SWH) == warnings(FIN) == []
+
+
 def test_a_submission_is_edited_and_withdrawn(api, client, ranking):
     route = send(api, description="Kept", **{"declarations.tuned_on": "nothing"})["Location"]
     drain()

@@ -87,6 +87,7 @@ def plan(
     )
     for placement in placements:
         warnings = [*placement.warnings, *pooled.get(placement.track.pk, [])]
+        warnings += _displaced(placement, runs)
         errors = placement.errors or _seed_questions(placement, left_open, runs)
         for each in (placement.candidate, *placement.rivals):
             files.append(PlannedFile(sent_as[each.incoming], errors, _cell(placement), warnings))
@@ -101,6 +102,17 @@ def _seed_questions(placement: Placement, left_open: list[Run], runs: list[Run])
     is_repeat = any((run.track_id, run.seed) == cell and run.path == path for run in runs)
     question = refills.seed_question(path, placement.track, left_open)
     return [question] if question and not (placement.is_seed_stated or is_repeat) else []
+
+
+def _displaced(placement: Placement, runs: list[Run]) -> list[str]:
+    """Under another name it may be no correction, and a teammate's file would be gone."""
+    cell, name = (placement.track.pk, placement.seed), placement.candidate.path
+    return [
+        f"This replaces {run.path}, which has passed the check."
+        for run in runs
+        if (run.track_id, run.seed) == cell and run.status == Run.Status.VALID
+        if not f"/{run.path}".endswith(f"/{name}")
+    ]
 
 
 def _arrived(submission: Submission, delivery: Delivery, paths: Sequence[str]) -> list[FileReport]:
