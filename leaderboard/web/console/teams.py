@@ -4,6 +4,7 @@ from django.db.models import Count, Max, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
+from leaderboard.domain import audit
 from leaderboard.domain.entries import quotas
 from leaderboard.domain.organising import moderation
 from leaderboard.domain.people import roles
@@ -61,6 +62,7 @@ def team(request: UserRequest, benchmark: Benchmark, team_id: int) -> HttpRespon
         members=[(user, _can_return(by, user)) for user in members.values()],
         allowance=quotas.allowance(team, benchmark),
         entries=benchmark.submissions.entries().filter(team=team).order_by("-created_at")[:20],
+        history=audit.history(team).filter(benchmark=benchmark)[:20],
         grant=grant,
         suspension=suspension if within_reach else None,
     )

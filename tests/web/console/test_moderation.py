@@ -84,6 +84,7 @@ def test_a_grant_adds_to_todays_quota(console, entry):
         assert "Grant at least one" in refused.text
     assert left(entry) == (6, 609)
     assert logged("grant quota") == [("organiser", "participant: 2 submissions and 10 runs")]
+    assert "<b>Grant quota</b>, by <bdi>organiser" in console.get(address).text
 
 
 def test_no_quota_is_offered_after_the_reveal(console, entry):
