@@ -1,10 +1,29 @@
-"""A form that was opened before someone else's change must not undo that change."""
+"""A form that was opened before someone else's change must not undo or overlook it."""
 
+from collections.abc import Iterable
 from typing import TypeVar
+from zlib import crc32
 
 from django import forms
+from django.http import HttpRequest
+
+from scoring.errors import Refusal
 
 _Form = TypeVar("_Form", bound=forms.Form)
+
+
+def seen(facts: Iterable[object]) -> str:
+    """For a form's hidden field `seen`: the facts on the page that its button rests on."""
+    return " ".join(f"{crc32(str(fact).encode()):x}" for fact in facts)
+
+
+def require_seen(request: HttpRequest, facts: Iterable[object], news: str) -> None:
+    """Refuse if a fact has come since the page was drawn. One that has gone is no obstacle."""
+    shown = request.POST.get("seen")
+    if shown is not None and {*seen(facts).split()} - {*shown.split()}:
+        raise Refusal(
+            f"Nothing was done. {news} since you opened this page: look it over, and try again."
+        )
 
 
 def minding_others(form: _Form) -> _Form:

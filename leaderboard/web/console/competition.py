@@ -1,9 +1,10 @@
 """Dates, the reveal and snapshots."""
 
+from collections.abc import Iterable
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
@@ -15,7 +16,7 @@ from leaderboard.models import Benchmark, Run, Snapshot
 from leaderboard.web.base import UserRequest, page_of, posted, reported
 from leaderboard.web.console import forms
 from leaderboard.web.console.access import for_organisers_of, show
-from leaderboard.web.stale_forms import minding_others
+from leaderboard.web.stale_forms import minding_others, require_seen, seen
 
 
 @for_organisers_of(Benchmark)
@@ -23,33 +24,30 @@ def competition(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
     by, here = request.user, redirect("console-competition", benchmark.slug)
     dates = minding_others(forms.ScheduleForm(benchmark, **posted(request, "dates")))
     reveal = forms.RevealForm(**posted(request, "reveal"))
+    warnings = _warnings(benchmark)
+    warned_of = [(kind, x.pk) for kind, rows in warnings.items() for x in rows]
     if dates.is_valid():
         with reported(request, "The dates have been saved.", dates):
             schedule.set_window(by=by, benchmark=benchmark, **dates.cleaned_data)
             return here
     elif reveal.is_valid():
         with reported(request):
+            require_seen(request, warned_of, "There is a new warning")
             finals.reveal(by=by, benchmark=benchmark)
         return here
     revealing = schedule.reveal_is_asked(benchmark)
     tables = finals.ranked_tables(benchmark)
     previewing = tables and "table" in request.GET and not revealing
-    runs = _runs(benchmark)
     unshared = benchmark.tracks.exclude(test_set__private_share__gt=0)
     return show(
         request,
         "competition",
         benchmark,
         dates=dates,
-        late=schedule.late_entries(benchmark),
         reveal=reveal,
-        hidden=finals.under_review(benchmark),
-        suspects=moderation.flagged(benchmark).select_related("team").order_by("created_at"),
-        of_suspended=finals.of_suspended(benchmark),
-        misfits=finals.with_misfits(benchmark),
+        **warnings,
+        seen=seen(warned_of),
         by_date=finals.picks_by_date_alone(benchmark),
-        narrow=finals.too_narrow(benchmark),
-        left_out=finals.teams_left_out(benchmark),
         final_tables=tables,
         spenders=list(filter(None, map(preview.spent_by, test_sets.live(benchmark)))),
         unshared=unshared.count(),
@@ -59,8 +57,7 @@ def competition(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
         ),
         revealing=revealing,
         obstacle=finals.why_not_reveal(benchmark),
-        pending=runs.filter(status__in=Run.PENDING).count(),
-        failed=runs.filter(status=Run.Status.FAILED).count(),
+        pending=_runs(benchmark).filter(status__in=Run.PENDING).count(),
         teams=benchmark.submissions.exclude(charged_at=None).values("team").distinct().count(),
         decided=finals.all_chosen(benchmark).values("team").distinct().count(),
         **(_private_ranking(request, benchmark, tables) if previewing else {}),
@@ -101,6 +98,20 @@ def takedown(request: UserRequest, snapshot: Snapshot) -> HttpResponse:
     return show(
         request, "takedown", snapshot.benchmark, snapshot=snapshot, form=form, history=history
     )
+
+
+def _warnings(benchmark: Benchmark) -> dict[str, Iterable[Model]]:
+    """The rows that an organiser should look at before the reveal, which is for good."""
+    return {
+        "late": schedule.late_entries(benchmark),
+        "hidden": finals.under_review(benchmark),
+        "suspects": moderation.flagged(benchmark).select_related("team").order_by("created_at"),
+        "of_suspended": finals.of_suspended(benchmark),
+        "misfits": finals.with_misfits(benchmark),
+        "narrow": finals.too_narrow(benchmark),
+        "left_out": finals.teams_left_out(benchmark),
+        "failed": _runs(benchmark).filter(status=Run.Status.FAILED),
+    }
 
 
 def _runs(benchmark: Benchmark) -> QuerySet[Run]:

@@ -11,7 +11,7 @@ from leaderboard.models import Benchmark, Submission
 from leaderboard.web.base import UserRequest, page_of, posted, reported
 from leaderboard.web.console import forms
 from leaderboard.web.console.access import for_organisers_of, show
-from leaderboard.web.stale_forms import minding_others
+from leaderboard.web.stale_forms import minding_others, require_seen, seen
 
 VIEWS = {"": "All", "flagged": "Flagged", "sanctioned": "Hidden or disqualified", "final": "Final"}
 
@@ -50,6 +50,7 @@ def submission(request: UserRequest, submission: Submission) -> HttpResponse:
     marks = minding_others(forms.MarksForm(initial=vars(submission), **posted(request, "mark")))
     if sanction.is_valid():
         with reported(request, "The submission is off the tables.", sanction):
+            _require_sanction_seen(request, submission)
             moderation.sanction(by=by, submission=submission, **sanction.cleaned_data)
             return here
     elif marks.is_valid():
@@ -74,6 +75,7 @@ def submission(request: UserRequest, submission: Submission) -> HttpResponse:
         refundable=moderation.is_refundable(submission),
         history=audit.history(submission)[:20],
         sanction=sanction,
+        seen=seen(_sanction_of(submission)),
         marks=marks,
     )
 
@@ -82,6 +84,7 @@ def _press_button(request: UserRequest, submission: Submission) -> None:
     by = request.user
     if posted(request, "restore"):
         with reported(request, f"The submission has been restored.{_missed_finals(submission)}"):
+            _require_sanction_seen(request, submission)
             moderation.restore(by=by, submission=submission)
     elif posted(request, "refund"):
         with reported(request, "The team has been granted what this submission cost."):
@@ -90,6 +93,15 @@ def _press_button(request: UserRequest, submission: Submission) -> None:
         if posted(request, f"dismiss-{flag.kind}"):
             with reported(request, "The flag has been dismissed."):
                 moderation.dismiss_flag(by=by, flag=flag)
+
+
+def _sanction_of(submission: Submission) -> list[str]:
+    return [submission.sanction, submission.sanction_reason]
+
+
+def _require_sanction_seen(request: UserRequest, submission: Submission) -> None:
+    news = f"Someone has {submission.sanction or 'restored'} this submission"
+    require_seen(request, _sanction_of(submission), news)
 
 
 def _missed_finals(submission: Submission) -> str:

@@ -13,7 +13,7 @@ from leaderboard.models import Benchmark, TestSet
 from leaderboard.web.base import UserRequest, form_target, page_of, posted, reported
 from leaderboard.web.console import forms
 from leaderboard.web.console.access import for_organisers_of, show
-from scoring.errors import Refusal
+from leaderboard.web.stale_forms import require_seen, seen
 
 
 @for_organisers_of(Benchmark)
@@ -74,7 +74,7 @@ def import_gold(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
 def detail(request: UserRequest, test_set: TestSet) -> HttpResponse:
     benchmark, stage = test_set.benchmark, test_sets.stage_of(test_set)
     rescored, runs = switching.rescoring_progress(test_set)
-    misfits = switching.misfits(test_set)
+    misfits, cautions = switching.misfits(test_set), preview.cautions(test_set)
     if stage == "live":  # On a track that another version has taken, they may be ranked again
         misfits = misfits.filter(run__track__test_set=test_set)
     return show(
@@ -89,7 +89,8 @@ def detail(request: UserRequest, test_set: TestSet) -> HttpResponse:
         without_gold=benchmark.tracks.filter(test_set=None).count(),
         live_on=preview.partial_coverage(test_set),
         replaced=test_sets.replaced_by(test_set),
-        cautions=preview.cautions(test_set),
+        cautions=cautions,
+        seen=seen(cautions),
         rescored=rescored,
         runs=runs,
         failed=test_set.jobs.filter(failed=True).count(),
@@ -106,7 +107,7 @@ def act(request: UserRequest, test_set: TestSet) -> HttpResponseBase:
     by, action = request.user, request.POST.get("action")
     with reported(request, "The draft has been deleted." if action == "discard" else ""):
         if action in ("stage", "go-live", "switch"):
-            _require_cautions_seen(request, test_set)
+            require_seen(request, preview.cautions(test_set), "There is a new warning")
         if action in ("stage", "go-live"):
             switching.stage(by=by, test_set=test_set, switch_when_ready=action == "go-live")
         elif action == "switch":
@@ -120,13 +121,6 @@ def act(request: UserRequest, test_set: TestSet) -> HttpResponseBase:
             file = test_sets.download(by=by, test_set=test_set)
             return FileResponse(file, as_attachment=True, filename=test_set.file_name)
     return redirect("console-test-set", test_set.pk)
-
-
-def _require_cautions_seen(request: UserRequest, test_set: TestSet) -> None:
-    """Another import may have gone live since the page was drawn."""
-    seen = request.POST.get("cautions")
-    if seen is not None and any(caution not in seen for caution in preview.cautions(test_set)):
-        raise Refusal("There is a new warning since you opened this page. Read it, and try again.")
 
 
 def _moves(request: UserRequest, test_set: TestSet) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from leaderboard.models import Run, Submission
 from leaderboard.web.base import UserRequest, form_target, page_of, posted, reported
 from leaderboard.web.participant.forms import READINGS, AnswerForm, DetailsForm, FilesForm
 from leaderboard.web.participant.grid import grid_of, warnings_of
-from leaderboard.web.stale_forms import minding_others
+from leaderboard.web.stale_forms import minding_others, require_seen, seen
 from scoring.errors import Refusal
 
 
@@ -93,8 +93,11 @@ def answer(request: UserRequest, pk: UUID) -> HttpResponse:
 
 @form_target
 def enter(request: UserRequest, pk: UUID) -> HttpResponse:
+    check = _own(request, pk)
     with reported(request):
-        follow_ups.enter_check(by=request.user, submission=_own(request, pk))
+        if check.check_only:
+            require_seen(request, _entered_as(check), "This check has changed")
+        follow_ups.enter_check(by=request.user, submission=check)
     return redirect("my-submission", pk)
 
 
@@ -128,6 +131,12 @@ def _own(request: UserRequest, pk: UUID) -> Submission:
     return submission
 
 
+def _entered_as(check: Submission) -> list[object]:
+    valid = check.runs.filter(status=Run.Status.VALID).order_by("track", "seed")
+    files = valid.values_list("track", "seed", "crc32", "read_as", "threshold")
+    return [check.name, check.visibility, list(files)]
+
+
 def _context(request: UserRequest, submission: Submission) -> dict[str, Any]:
     benchmark, report = submission.benchmark, reports.report(submission, insider=True)
     is_member = disclosure.is_member(request.user, submission.team)
@@ -157,6 +166,7 @@ def _context(request: UserRequest, submission: Submission) -> dict[str, Any]:
         "may_add": takes_runs and (report.check_only or not barred),
         "barred": barred,
         "namesake": submissions.scored_beside(submission) if report.check_only else None,
+        "seen": seen(_entered_as(submission)) if report.check_only else "",
         "twins": doubts.twin_entries(submission),
         "misses_finals": may_choose and report.visibility == Submission.Visibility.PRIVATE,
         "offers_final": may_choose and (report.final or finals.is_eligible(submission)),

@@ -1,6 +1,5 @@
 """What an organiser is warned of before gold goes live."""
 
-import html
 import re
 
 import pytest
@@ -121,7 +120,7 @@ def test_a_live_version_warns_before_it_takes_a_track_back(console):
     load_gold("xmind", builders.GeneratedTestSet("ranking", 30).gold(), languages=["swh"])
 
     page = console.get(address).text
-    unseen = {"action": "go-live", "cautions": ""}
+    unseen = {"action": "go-live", "seen": ""}
     answer = console.post(reverse("console-test-set-act", args=[first.pk]), unseen, follow=True)
 
     assert re.search("If you return it.*the place of version 2, .*Swahili", page)
@@ -187,9 +186,9 @@ def test_the_preview_recognises_the_live_file(console, similarity):
 
 def test_a_warning_that_came_after_the_preview_is_shown_first(console):
     def press(page):
-        seen = html.unescape(re.search('name="cautions" value="(.*?)"', page.text)[1])
+        seen = re.search('name="seen" value="(.*?)"', page.text)[1]
         address = reverse("console-test-set-act", args=[draft.pk])
-        reply = console.post(address, {"action": "go-live", "cautions": seen}, follow=True)
+        reply = console.post(address, {"action": "go-live", "seen": seen}, follow=True)
         drain()
         return reply
 
