@@ -44,8 +44,9 @@ def says_prediction(name: str) -> bool:
 
 def says_feature(title: str) -> bool:
     """Whether a heading, as it is written, names a fact about the item or the run."""
-    facts = r"entropy|uncertain|std|varian|latenc|time|second|length|count|position|overlap|ratio"
-    return bool(re.search(rf"{facts}|popular|^(is|has|n|num)[_ ]|_(ms|len|pos)$", title.lower()))
+    facts = r"entropy|uncertain|std|varian|latenc|second|length|count|position|overlap|popular"
+    guarded = r"time(?!nt)|ratio(?!n)|^(is|has|n|num)[_ ]|_(ms|len|pos)$"  # No sentiment, iteration
+    return bool(re.search(f"{facts}|{guarded}", title.lower()))
 
 
 def says_distance(name: str) -> bool:

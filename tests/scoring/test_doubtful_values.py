@@ -182,7 +182,10 @@ def ranking_tables(**columns):
 
 @pytest.mark.parametrize(
     ("truth", "model"),
-    [("score", "prediction"), ("relevance_score", "y_hat"), ("label", "bert"), ("clicked", "p")],
+    [
+        *[("score", "prediction"), ("relevance_score", "y_hat"), ("clicked", "p")],
+        *[("label", model) for model in ("bert", "sentiment_bert", "iteration_3")],
+    ],
 )
 def test_a_copy_of_the_clicks_is_passed_over(scored, impressions, truth, model):
     right = scored(impressions, mind(SCORES))
