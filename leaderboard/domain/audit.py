@@ -1,8 +1,8 @@
 """The append-only log of what organisers do."""
 
-from django.db.models import Model, QuerySet
+from django.db.models import Model, Q, QuerySet
 
-from leaderboard.models import Benchmark, LogEntry, TestSet, User
+from leaderboard.models import Benchmark, LogEntry, Team, TestSet, User
 
 
 def actor_name(by: User | None) -> str:
@@ -28,13 +28,17 @@ def record(
     )
 
 
-def history(row: Model) -> QuerySet[LogEntry]:
-    """What was done to a row, the latest first."""
-    entries = LogEntry.objects.filter(subject=_subject(row))
+def history(row: Model, *others: Model) -> QuerySet[LogEntry]:
+    """What was done to these rows, the latest first."""
+    return LogEntry.objects.filter(Q(*map(_about, (row, *others)), _connector=Q.OR))
+
+
+def _about(row: Model) -> Q:
+    about = Q(subject=_subject(row))
     # A restored site hands out the numbers of deleted rows again.
-    if isinstance(row, TestSet | User):
-        return entries.filter(at__gte=row.date_joined if isinstance(row, User) else row.created_at)
-    return entries
+    if isinstance(row, Team | TestSet | User):
+        return about & Q(at__gte=row.date_joined if isinstance(row, User) else row.created_at)
+    return about
 
 
 def _subject(row: Model) -> str:

@@ -62,7 +62,7 @@ def team(request: UserRequest, benchmark: Benchmark, team_id: int) -> HttpRespon
         members=[(user, _can_return(by, user)) for user in members.values()],
         allowance=quotas.allowance(team, benchmark),
         entries=benchmark.submissions.entries().filter(team=team).order_by("-created_at")[:20],
-        history=audit.history(team).filter(benchmark=benchmark)[:20],
+        history=audit.history(team, *members.values()).filter(benchmark=benchmark)[:20],
         grant=grant,
         suspension=suspension if within_reach else None,
     )

@@ -1,5 +1,7 @@
 """What organisers do about submissions, quota and failed jobs, and the log of it."""
 
+import re
+
 import pytest
 from django.core.files.base import ContentFile
 from django.db.models import Value
@@ -84,7 +86,17 @@ def test_a_grant_adds_to_todays_quota(console, entry):
         assert "Grant at least one" in refused.text
     assert left(entry) == (6, 609)
     assert logged("grant quota") == [("organiser", "participant: 2 submissions and 10 runs")]
-    assert "<b>Grant quota</b>, by <bdi>organiser" in console.get(address).text
+
+
+def test_a_teams_history_has_this_benchmarks_grants_and_suspensions(console, entry, owner, ranking):
+    address = reverse("console-team", args=[PAIRS, entry.team_id])
+    moderation.grant_quota(by=owner, benchmark=ranking, team=entry.team, submissions=7, runs=7)
+    console.post(address, {"action": "grant", "submissions": 2, "runs": 10})
+    console.post(address, {"action": "suspend", "user": "participant", "reason": "Spam"})
+    assert re.findall(r"<b>([\w ]+)</b>, by .*?\(<bdi>(.*?)<", console.get(address).text) == [
+        ("Suspend account", "participant: Spam"),
+        ("Grant quota", "participant: 2 submissions and 10 runs"),
+    ]
 
 
 def test_no_quota_is_offered_after_the_reveal(console, entry):
