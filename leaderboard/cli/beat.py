@@ -15,4 +15,5 @@ def command() -> None:
     from leaderboard.models import Heartbeat
 
     upkeep.start(Heartbeat.Role.BEAT)
+    click.echo("Beat is running.")
     app.start(["--quiet", "beat"])

@@ -7,6 +7,7 @@ from django.conf import settings
 
 from leaderboard.cli.site import open_site, set_up
 from leaderboard.processes import exit_with
+from scoring.errors import counted
 
 
 @click.command()
@@ -24,6 +25,7 @@ def command(concurrency: int, child_of: int | None) -> None:
         set_up()  # `serve` has migrated
     else:
         open_site(expected=False, needs_files=True)  # Or it would fail every job that it takes
+        click.echo(f"The worker is starting. It scores {counted(concurrency, 'file')} at once.")
     from leaderboard.jobs import sandbox
 
     sandbox.warm_up()
