@@ -23,7 +23,7 @@ _BY_PRODUCT = re.compile(
     | (^|/)logs?/(?![^/]*pred)[^/]*\.(txt|out)
     | \b(metadata|trainer_state|(all|eval|train)_results)\.(json|txt)
     | (\b|_)metrics\.(jsonl?|txt|[ct]sv)
-    | (^|/)((train|val|eval|run|wandb)[-_])?
+    | (^|/)((train|val|eval|run|wandb|results?|metrics?)[-_])?
       (summary|loss|losses|stats|emissions)\.(json|txt|csv|npy)
     | (^|/)(done|_?success|finished|(cmd|command)(\.txt)?)
     | (^|/)(wandb|mlruns)/(?!.*pred).* | \.wandb

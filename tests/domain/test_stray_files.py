@@ -128,6 +128,7 @@ def test_a_by_product_is_no_rival_for_a_cell(ranking, participant):
         *("__pycache__/p.cpython-311.pyc", "notes.docx", "slides.pptx", "table.tex"),
         *("wandb/run-1/files/wandb-summary.json", "wandb/run-1/files/media/table.json", "DONE"),
         *("run-ab12.wandb", "mlruns/0/a/metrics/auc", "model.safetensors.index.json", "loss.csv"),
+        "results_summary.csv",
         *("summary.json", "test_results.json", "history.json", "eval_results.txt", "cmd.txt"),
         *("predictions.pkl", "predictions.pt", "seed1.txt.md5", "train.sh.o12345"),
         *("training_log.csv", "log.csv", "trainer_log.jsonl", "history.csv", "metrics.jsonl"),
