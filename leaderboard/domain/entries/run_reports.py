@@ -55,7 +55,7 @@ class RunReport:
         if self.question != "threshold" or not self.errors:
             return ""
         usual = usual_threshold(self.errors[0])
-        return f"usually {usual}" if usual else "not from 0 to 1"
+        return f"usual threshold: {usual}" if usual else "values not from 0 to 1"
 
     @property
     def cell(self) -> str:

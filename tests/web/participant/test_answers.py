@@ -32,12 +32,12 @@ def test_a_threshold_goes_to_files_of_one_scale_unless_others_are_ticked(
     files = {f"seed{n}.txt": b"%g\n%g\n" % each * 200 for n, each in enumerate(ends, 1)}
     entry = builders.submit(participant, classification, files)
     page = client.get(f"/my/submissions/{entry.pk}/").text
-    assert re.findall(r'/(\d)"( checked|)> <bdi>.*?small">(.*?)<', page) == [
-        ("1", " checked", "usually 0.5"),
-        ("2", "", "usually 0 for logits"),
-        ("3", "", "usually 50 for percentages"),
-        ("4", " checked", "usually 0.5"),
-        ("5", "", "not from 0 to 1"),
+    assert re.findall(r'/(\d)"( checked|)> <bdi>.*?small">\((.*?)\)<', page) == [
+        ("1", " checked", "usual threshold: 0.5"),
+        ("2", "", "usual threshold: 0 for logits"),
+        ("3", "", "usual threshold: 50 for percentages"),
+        ("4", " checked", "usual threshold: 0.5"),
+        ("5", "", "values not from 0 to 1"),
     ]
 
 
