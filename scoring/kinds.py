@@ -51,6 +51,8 @@ class Predictions:
     warnings: tuple[str, ...] = ()
     options: str = ""  # How the values were read, for the signature.
     has_no_values: bool = False  # It only lists names, best first.
+    # What tells it from other predictions, where that is not all of `arrays`.
+    essence: Mapping[str, Array] | None = None
 
     @property
     def read_as(self) -> str:
@@ -63,7 +65,8 @@ class Predictions:
         """Equal for equal predictions, however they were spelled or packed."""
         from scoring.arrays import digest
 
-        return digest(self.arrays[name] for name in sorted(self.arrays))
+        arrays = self.essence or self.arrays
+        return digest(arrays[name] for name in sorted(arrays))
 
 
 @dataclass(frozen=True, eq=False)

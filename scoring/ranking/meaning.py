@@ -37,7 +37,7 @@ def interpret(
         rows.warnings += _contradiction(values, impressions, meaning)
     if meaning == "scores":
         scores = values.astype(np.float64, copy=False)
-        arrays = find_places(scores, impressions, descending=True) | {"scores": scores}
+        arrays = find_places(scores, impressions, descending=True)
     elif meaning == "order":
         arrays = _from_order(values, impressions, rows)
     else:
@@ -53,7 +53,9 @@ def interpret(
             "In every impression the scores fall from the first candidate to the last. They were "
             "read in the test set's order: if you sorted them, give their news ids beside them."
         )
-    return Predictions(arrays, tuple(rows.warnings), f"as:{meaning}")
+    # The places alone outlast a printing with fewer digits, and give every main metric.
+    kept = arrays | {"scores": scores} if meaning == "scores" else arrays
+    return Predictions(kept, tuple(rows.warnings), f"as:{meaning}", essence=arrays)
 
 
 def evident_meaning(

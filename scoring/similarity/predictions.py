@@ -54,7 +54,10 @@ def read_table(gold: Gold, table: Table, options: Options) -> Predictions:
     doubted = [] if column in own else doubts(table, column, _score_otherwise, _are_truth_and_guess)
     [scores], rows = read_items(table, gold.labels, [Reader(column, parse_scores, _fault)])
     warnings = (*rows.warnings, *doubted, *_warnings(scores, *gold.task.range))
-    return Predictions({"scores": scores}, warnings)
+    # Single precision is printed with just the digits that it needs. Adding 0 turns -0.0 into 0.0.
+    with np.errstate(over="ignore"):
+        essence = {"scores": scores.astype(np.float32) + 0}
+    return Predictions({"scores": scores}, warnings, essence=essence)
 
 
 def _other_columns(gold: Gold, table: Table) -> list[int]:

@@ -140,8 +140,22 @@ def test_the_signature_names_scorer_gold_and_options(sentences):
     assert signature == f"scorer:1|gold:{sentences.checksum[:12]}|threshold:0.25"
 
 
+def test_predictions_are_known_again_in_single_precision_and_as_ranks(impressions, pairs, file_of):
+    def fingerprints(gold, *contents):
+        return {read_predictions(gold, file_of(each)).fingerprint for each in contents}
+
+    for gold, values in [(impressions, np.concatenate(SCORES)), (pairs, np.array(CHANCES))]:
+        single = (values / 3).astype(np.float32)
+        saved, printed = examples.npy(single), "\n".join(map(str, single))
+        assert float(str(single[0])) != float(single[0])
+        assert len(fingerprints(gold, saved, printed)) == 1
+        assert len(fingerprints(gold, saved, examples.npy(single[::-1]))) == 2
+    assert len(fingerprints(impressions, mind(SCORES), mind(RANKS))) == 1
+    assert len(fingerprints(pairs, *(examples.npy(np.array(CHANCES) / n) for n in (1, 2)))) == 2
+
+
 def test_the_members_of_an_entry_are_listed_and_read_in_place(impressions, file_of):
-    inner = zipped({"1.txt": mind(RANKS), "2.txt": mind(SCORES), "README": ""})
+    inner = zipped({"1.txt": mind(RANKS), "2.txt": mind(own[::-1] for own in RANKS), "README": ""})
     members = {
         "a/x": mind(RANKS),
         "b.zip": inner,
