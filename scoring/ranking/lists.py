@@ -45,13 +45,18 @@ def align_lists(gold: Labels, lists: Lists) -> Array:
     impressions, rows, offsets = Impressions(gold), lists.rows, offsets_of(lists.lengths)
     targets = locate(gold, rows)
     wrong = (targets >= 0) & (lists.lengths != impressions.lengths[targets])
-    wrong[_blame_faults(lists, targets)] = False
+    # Whatever a matrix is padded with, such as -inf, its shape is the fault.
+    is_padded = wrong.any() and lists.lengths.min() >= impressions.lengths.max()
+    if not is_padded:
+        wrong[_blame_faults(lists, targets)] = False
 
     def miscount(row: int) -> str:
         found, due = lists.lengths[row], impressions.lengths[targets[row]]
         advice = "Give exactly one for each candidate, " + (
             "and no padding." if found > due else "not only for the best few."
         )
+        if is_padded:
+            advice += " Write a line for each impression, or all values as one flat array."
         if found < due and row == len(targets) - 1 and not wrong[:row].any():
             advice = "The file ends here. Perhaps it was cut off."
         return f"{counted(found, 'value')} for {counted(due, 'candidate')}. {advice}"

@@ -109,6 +109,10 @@ RANKING = {
         json_lines(records(ranking=[[int(x[1:]) for x in own] for own in BEST_FIRST])),
         "numbers of its news ids. Write ids in full, as in N1",
     ),
+    "padded-matrix": (
+        npy(np.array([[*own, *[-np.inf] * (30 - len(own))] for own in SCORES])),
+        "row 1.*30 values.*no padding.*one flat array",
+    ),
     "padded": (mind(changed(SCORES, 2, [*SCORES[2], 0])), "line 3.*15 values.*no padding"),
     "two seeds in one file": (mind(SCORES) + mind(FALLING), "send a file for each"),
     "another impression's news": (mind(changed(BEST_FIRST, 1, BEST_FIRST[4][:2])), "not a cand"),
