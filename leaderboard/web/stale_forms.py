@@ -21,9 +21,7 @@ def require_seen(request: HttpRequest, facts: Iterable[object], news: str) -> No
     """Refuse if a fact has come since the page was drawn. One that has gone is no obstacle."""
     shown = request.POST.get("seen")
     if shown is not None and {*seen(facts).split()} - {*shown.split()}:
-        raise Refusal(
-            f"Nothing was done. {news} since you opened this page: look it over, and try again."
-        )
+        raise Refusal(f"Nothing was done. {news} since you opened this page, so look it over.")
 
 
 def minding_others(form: _Form) -> _Form:
