@@ -1,6 +1,8 @@
 """What lies beside predictions in a folder or a zip, told by its name."""
 
 import re
+from collections.abc import Collection
+from posixpath import splitext
 
 # The one remark on a file without a run that is no fault.
 PASSED_OVER = "was passed over: its path is that of a log, a config, the labels or the like."
@@ -89,6 +91,12 @@ def likeliest(paths: list[str]) -> list[str]:
     found = _without(paths, _BY_PRODUCT, _PICKLE, _JSON_REPORT, _TEXT_REPORT_OR_LABELS)
     # The labels would score perfectly, so no doubtful file yields to what may be them.
     return _without(paths, _BY_PRODUCT) if any(map(may_be_labels, found)) else found
+
+
+def saved_anew(paths: Collection[str], rejected: Collection[str]) -> list[str]:
+    """The rejected ones beside which stands a file of the same name with another ending."""
+    stems = {splitext(path)[0] for path in paths if path not in rejected}
+    return [path for path in paths if path in rejected and splitext(path)[0] in stems]
 
 
 def _without(paths: list[str], *patterns: re.Pattern[str]) -> list[str]:

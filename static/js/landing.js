@@ -64,7 +64,7 @@ export async function showLanding(form, offered, chosen, setTaken) {
 // `filled` has the path of each run that can no longer be replaced, by its cell.
 function byFate(files, filled, passedOver) {
   const fateOf = ({ path, cell, errors }) => {
-    const isShared = cell && files.filter((each) => each.cell === cell).length > 1;
+    const isShared = cell && errors.length && files.filter((each) => each.cell === cell).length > 1;
     if (isShared) return filled?.get(cell) === path ? "late" : "rivals";
     if (!errors.length) return filled?.has(cell) ? "late" : "sound";
     return errors[0].endsWith(passedOver) ? "aside" : "strays";

@@ -7,7 +7,8 @@ from leaderboard.domain import queue
 from leaderboard.models import Job, TestSet
 from tests.support import builders
 from tests.support.browser import log_in, serious_violations
-from tests.support.entries import GOOD, SWH, from_zero
+from tests.support.entries import CUT_SHORT, GOOD, SWH, from_zero
+from tests.support.files import write
 from tests.support.organising import hours_from_now
 
 
@@ -65,3 +66,21 @@ def test_an_open_draft_tells_when_no_worker_is_running(page, live_server, transa
 
     Job.objects.update(due_at=hours_from_now(-1))
     expect(page.get_by_text("no worker is running")).to_be_visible(timeout=30_000)
+
+
+def test_a_mended_copy_is_added_beside_its_rejected_file(
+    page, live_server, transactional_db, tmp_path
+):
+    user = builders.make_user("mender")
+    benchmark = builders.load_gold("xmind", builders.RANKING.gold())
+    entry = builders.submit(user, benchmark, {f"entry/{SWH}": CUT_SHORT})
+    log_in(page, live_server.url, "mender", builders.PASSWORD)
+    page.goto(f"{live_server.url}/my/submissions/{entry.pk}/")
+    files = {SWH: CUT_SHORT, SWH.replace(".txt", ".csv"): GOOD}
+    page.set_input_files("#id_folder", write(tmp_path / "entry", files))
+    expect(page.locator("[data-landing]")).to_contain_text("is passed over unless it has changed")
+    expect(page.locator("[data-landing]")).not_to_contain_text("keep one")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Add to this submission").click()
+    builders.drain()
+    assert entry.runs.get().status == "scored"

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from leaderboard.cli.client.files import gather
-from leaderboard.domain.entries import reports
+from leaderboard.domain.entries import reports, uploads
+from leaderboard.models import Submission
 from tests.scoring.examples import npy, npz
-from tests.support.builders import load_gold, submit
+from tests.support.builders import delivery, drain, load_gold, submit
 from tests.support.entries import GOOD, OTHER, SWH
 from tests.support.files import write, zipped
 from tests.support.xmind import ZERO_SHOT
@@ -198,3 +199,21 @@ def test_a_language_that_is_chosen_for_one_file_warns_of_doubtful_paths_alone(ra
 def test_the_current_folder_counts_if_it_names_a_seed(tmp_path, monkeypatch, folder, sent):
     monkeypatch.chdir(write(tmp_path / folder, {"p.txt": GOOD}))
     assert [file.path for file in gather([Path("p.txt")])] == [sent]
+
+
+@pytest.mark.parametrize(
+    ("old", "name", "status"),
+    [
+        (b"1\n0\n", "p.npy", "scored"),
+        (b"1\n", "p.npy", "rejected"),
+        (b"1\n0\n", "q.npy", "rejected"),
+    ],
+)
+def test_only_an_unchanged_rejected_file_yields_and_only_to_its_namesake(
+    runs, participant, old, name, status
+):
+    runs({"p.txt": b"1\n0\n"})
+    entry, again = Submission.objects.get(), delivery({"p.txt": old, name: npy(SAID)})
+    uploads.add_files(by=participant, submission=entry, delivery=again)
+    drain()
+    assert entry.runs.get().status == status

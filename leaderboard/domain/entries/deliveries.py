@@ -63,6 +63,7 @@ class Delivery:
     read_as: str = ""
     threshold: float | None = None
     more: bool = False  # Another request follows, so the entry is not finished yet
+    rejected: Collection[int | None] = ()  # CRCs of the files that the submission has rejected
     arrived_at: datetime = field(default_factory=timezone.now)
 
     def __post_init__(self) -> None:
@@ -176,7 +177,9 @@ def _placement(
     needed: Collection[str],
 ) -> Placement:
     likeliest = clutter.likeliest([each.path for each in among])
-    first, *rivals = _without_zipped_copies([each for each in among if each.path in likeliest])
+    rejected = [each.path for each in among if each.crc32 in delivery.rejected]
+    kept = set(likeliest) - set(clutter.saved_anew(likeliest, rejected))
+    first, *rivals = _without_zipped_copies([each for each in among if each.path in kept])
     warnings = overruled(definition, delivery, first.path, needed)
     warnings += language_doubts(definition, first.path, cell.language)
     if not (delivery.language and cell.language in languages_named(definition, first.path)):

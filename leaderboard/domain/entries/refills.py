@@ -45,6 +45,16 @@ def still_open(runs: Iterable[Run], *, sent: Collection[tuple[int, int]]) -> lis
     return [x for x in runs if x.status not in Run.BINDING and (x.track_id, x.seed) not in sent]
 
 
+def yielding(submission: Submission | None) -> list[Run]:
+    """Rejected runs that no answer would save, and whose files yield to a mended copy.
+
+    A check has none: its folder comes once more to be entered, when the rejection is forgotten.
+    """
+    if submission is None or submission.check_only:
+        return []
+    return list(submission.runs.filter(status=Run.Status.REJECTED, question="").exclude(crc32=None))
+
+
 def seed_question(path: str, track: Track, left_open: Iterable[Run]) -> str:
     """For a file that names no seed: a mended one that is chosen alone has lost its folder."""
     seeds = sorted(each.seed for each in left_open if each.track_id == track.pk)

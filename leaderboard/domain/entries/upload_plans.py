@@ -19,7 +19,7 @@ from leaderboard.models import Benchmark, Run, Submission, Team, User
 from scoring.benchmarks import cell_key
 from scoring.benchmarks.paths import Cell
 from scoring.errors import Refusal
-from scoring.files.clutter import likely_predictions
+from scoring.files.clutter import likely_predictions, saved_anew
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,7 @@ def plan(
     files = [PlannedFile(sent_as[each.incoming], errors) for each, errors in unplaced.items()]
     runs = list(submission.runs.all()) if submission else []
     left_open = refills.still_open(runs, sent={(each.track.pk, each.seed) for each in placements})
+    rejected = [run.path for run in refills.yielding(submission)]
     pooled = doubts.of_pooling(
         benchmark, ((x.track, x.seed, x.candidate.path) for x in placements if not x.errors)
     )
@@ -89,6 +90,8 @@ def plan(
         warnings = [*placement.warnings, *pooled.get(placement.track.pk, [])]
         warnings += _displaced(placement, runs)
         errors = placement.errors or _seed_questions(placement, left_open, runs)
+        if yielding := _yielding(placement, rejected):
+            errors, warnings = [], warnings + yielding
         for each in (placement.candidate, *placement.rivals):
             files.append(PlannedFile(sent_as[each.incoming], errors, _cell(placement), warnings))
     if submission is None:
@@ -113,6 +116,15 @@ def _displaced(placement: Placement, runs: list[Run]) -> list[str]:
         if (run.track_id, run.seed) == cell and run.status == Run.Status.VALID
         if not f"/{run.path}".endswith(f"/{name}")
     ]
+
+
+def _yielding(placement: Placement, rejected: list[str]) -> list[str]:
+    """If all of a cell's files but one were rejected. Only their bytes tell if they still are."""
+    paths = [each.path for each in (placement.candidate, *placement.rivals)]
+    old = saved_anew(paths, rejected)
+    if len(old) != len(placement.rivals):
+        return []
+    return [f"{path} was rejected, and is passed over unless it has changed." for path in old]
 
 
 def _arrived(submission: Submission, delivery: Delivery, paths: Sequence[str]) -> list[FileReport]:

@@ -270,3 +270,15 @@ def test_advice_repeats_no_option_that_would_misplace_an_earlier_file(site, subm
 
     assert "To choose for all such files at once, give --seed." in submit(*command).stderr
     assert submit(*command, "--seed", 2).stderr.endswith(f"with --add-to {first['id']}\n")
+
+
+def test_a_rejected_file_yields_to_its_copy_with_another_ending(site, submit, tmp_path):
+    folder = write(tmp_path / "entry", {SWH: CUT_SHORT, FIN: OTHER})
+    command = [folder, "--name", "Anew", "--token", site.add_user("mender")[1], "--json"]
+    first = json.loads(submit(*command).stdout)
+    assert sorted(run["status"] for run in first["runs"]) == ["rejected", "scored"]
+    write(folder, {SWH.replace(".txt", ".csv"): GOOD})
+    mended, repeated = submit(*command), submit(*command)
+    assert mended.exit_code == 0
+    for each in (json.loads(mended.stdout), json.loads(repeated.stdout)):
+        assert (each["id"], {run["status"] for run in each["runs"]}) == (first["id"], {"scored"})
