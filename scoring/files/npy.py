@@ -61,7 +61,7 @@ def _header(source: Source) -> tuple[tuple[int, ...], bool, "np.dtype[Any]", int
     if dtype.hasobject:
         raise Refusal(
             f"{source.name} holds pickled objects, which are never loaded because they can run "
-            "code. Replace it with an array of numbers, or with JSON Lines."
+            "code. Save one flat array of numbers (np.concatenate joins lists), or JSON Lines."
         )
     if dtype.kind not in "biufUS" or not dtype.itemsize:
         raise Refusal(f"{source.name} holds values of type {dtype.name}. Save plain numbers.")

@@ -119,8 +119,9 @@ def _only_member(source: Source, archive: ZipFile) -> str:
     if others and archives.is_npz(source.name, members):
         raise Refusal(
             f"{source.name} is a NumPy archive of several arrays: "
-            f"{listing(each.removesuffix('.npy') for each in members)}. Save the values alone with "
-            "np.save, in the test set's order, or with their ids as CSV or JSON."
+            f"{listing(each.removesuffix('.npy') for each in members)}. Save the values as one "
+            "flat array in the test set's order (np.concatenate joins lists), or with their ids "
+            "as CSV or JSON."
         )
     if others:
         raise Refusal(
