@@ -3,8 +3,11 @@
 import re
 from datetime import datetime
 from functools import cache
+from typing import Any
 from zoneinfo import available_timezones
 
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from leaderboard.domain import audit, disclosure
@@ -79,14 +82,22 @@ def has_closed(benchmark: Benchmark) -> bool:
     return benchmark.closes_at is not None and benchmark.closes_at < timezone.now()
 
 
-def late_entries(benchmark: Benchmark) -> list[Submission]:
-    """Entries that stand, or may yet, with runs from after a close that has been moved back."""
+def late_runs(benchmark: Benchmark) -> QuerySet[Any]:
+    """Those from after a close that has been moved back, each with the instant `arrived_at`."""
+    # The files of a check arrive when it is entered.
+    runs = Run.objects.annotate(arrived_at=Greatest("upload__arrived_at", "submission__created_at"))
     if benchmark.closes_at is None:
-        return []
-    late = Run.objects.filter(status__in=Run.BINDING, upload__arrived_at__gt=benchmark.closes_at)
+        return runs.none()
+    return runs.filter(status__in=Run.BINDING, arrived_at__gt=benchmark.closes_at)
+
+
+def late_entries(benchmark: Benchmark) -> list[Submission]:
+    """Entries that stand, or may yet, with late runs. `arrived_at` is that of the last one."""
+    own = late_runs(benchmark).filter(submission=OuterRef("pk")).order_by("-arrived_at")
     entries = (
         benchmark.submissions.entries()
-        .filter(pk__in=late.values("submission"), withdrawn_at=None)
+        .annotate(arrived_at=Subquery(own.values("arrived_at")[:1]))
+        .filter(arrived_at__isnull=False, withdrawn_at=None)
         .exclude(sanction=Submission.Sanction.DISQUALIFIED)
     )
     if benchmark.revealed_at:  # A hidden one has missed the final ranking by now

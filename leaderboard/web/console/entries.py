@@ -6,7 +6,7 @@ from django.shortcuts import redirect
 
 from leaderboard.domain import audit
 from leaderboard.domain.entries import flags, reports, statuses
-from leaderboard.domain.organising import finals, moderation
+from leaderboard.domain.organising import finals, moderation, schedule
 from leaderboard.models import Benchmark, Submission
 from leaderboard.web.base import UserRequest, page_of, posted, reported
 from leaderboard.web.console import forms
@@ -62,6 +62,7 @@ def submission(request: UserRequest, submission: Submission) -> HttpResponse:
         _press_button(request, submission)
         return here
     report = reports.report(submission, insider=True)
+    late = schedule.late_runs(submission.benchmark).filter(submission=submission)
     return show(
         request,
         "submission",
@@ -69,6 +70,7 @@ def submission(request: UserRequest, submission: Submission) -> HttpResponse:
         submission=submission,
         report=report,
         page=page_of(request, report.runs),
+        late=dict(late.values_list("pk", "arrived_at")),
         has_private_share=finals.has_private_share(submission.benchmark),
         has_final_scores=any(run.private_metrics for run in report.runs),
         flags=[(flag, flags.on_live_gold(flag)) for flag in submission.flags.order_by("pk")],

@@ -5,10 +5,11 @@ from datetime import datetime, timedelta
 import pytest
 from django.urls import reverse
 
+from leaderboard.domain.entries import follow_ups, uploads
 from leaderboard.domain.organising import moderation, schedule
-from leaderboard.models import Benchmark
+from leaderboard.models import Benchmark, Submission
 from scoring.errors import Refusal
-from tests.support.builders import drain, upload
+from tests.support.builders import delivery, drain, upload
 from tests.support.organising import (
     PAIRS,
     close,
@@ -107,6 +108,25 @@ def test_a_close_that_is_moved_back_names_the_entries_that_came_after_it(
     moderation.sanction(by=organiser, submission=entry, kind="hidden", reason="Late")
     similarity.revealed_at = similarity.closes_at
     assert schedule.late_entries(similarity) == []
+
+
+@pytest.mark.parametrize("how", ["added", "entered"])
+def test_a_late_run_is_shown_with_its_own_time(console, similarity, participant, how):
+    entry = submit_pairs(participant, similarity, "Two steps", 1, check_only=how == "entered")
+    on_time = datetime.fromisoformat("2001-01-01T00:00Z")
+    Submission.objects.update(created_at=on_time)
+    entry.uploads.update(arrived_at=on_time)
+    if how == "added":
+        uploads.add_files(
+            by=participant, submission=entry, delivery=delivery(pairs_file(2), seed=2)
+        )
+    else:
+        follow_ups.enter_check(by=participant, submission=entry)
+    drain()
+    listed, _ = set_dates(console, closes_at="2002-01-01T00:00")
+    assert ("Two steps" in listed, "Jan 2001" in listed) == (True, False)
+    page = console.get(reverse("console-submission", args=[entry.pk])).text
+    assert page.count("After the close") == 1
 
 
 def test_only_places_are_offered_as_time_zones(monkeypatch):
