@@ -59,9 +59,12 @@ def local_dates(sentence: str, benchmark: Benchmark) -> str:
 
 @register.filter
 def day(when: datetime | str) -> str:
-    """The day of a moment in UTC, or a day as JSON stores it."""
-    on = date.fromisoformat(when) if isinstance(when, str) else when.astimezone(UTC).date()
-    return format_html('<time datetime="{}">{}</time>', on.isoformat(), f"{on.day} {on:%b %Y}")
+    """The day of a moment, in the reader's zone as with `instant`; or a day as JSON stores it."""
+    on = date.fromisoformat(when) if isinstance(when, str) else when.astimezone(UTC)
+    text = f"{on.day} {on:%b %Y}"
+    if isinstance(when, str):
+        return format_html('<time datetime="{}">{}</time>', when, text)
+    return format_html('<time datetime="{}" data-local="day">{}</time>', f"{on:%FT%RZ}", text)
 
 
 @register.filter

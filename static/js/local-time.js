@@ -1,11 +1,12 @@
 // Pages give instants in UTC, so that they can be cached. This shows them in the reader's zone.
-const localTime = new Intl.DateTimeFormat("en-GB", {
-  day: "numeric", month: "short", year: "numeric", hour: "2-digit", minute: "2-digit", timeZoneName: "short",
-});
+const DAY = { day: "numeric", month: "short", year: "numeric" };
+const localDay = new Intl.DateTimeFormat("en-GB", DAY);
+const localTime = new Intl.DateTimeFormat("en-GB", { ...DAY, hour: "2-digit", minute: "2-digit", timeZoneName: "short" });
 function showLocalTimes() {
   for (const time of document.querySelectorAll("time[data-local]")) {
-    time.title = time.textContent;
-    time.textContent = localTime.format(new Date(time.dateTime));
+    const [moment, isDay] = [new Date(time.dateTime), time.dataset.local === "day"];
+    time.title = isDay ? localTime.format(moment) : time.textContent;
+    time.textContent = (isDay ? localDay : localTime).format(moment);
     time.removeAttribute("data-local");
   }
 }

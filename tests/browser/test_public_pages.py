@@ -2,6 +2,7 @@
 
 import pytest
 
+from leaderboard.models import Submission
 from tests.support.boards import enter, open_board, tracks
 from tests.support.browser import serious_violations
 from tests.support.xmind import OVERVIEW, SWAHILI
@@ -131,3 +132,12 @@ def test_the_keyboard_searches_and_opens_an_entry_whose_hebrew_runs_right_to_lef
         page.keyboard.press("Enter")
     assert [direction(each) for each in page.locator(".description").all()] == ["rtl", "ltr"]
     assert page.locator(".quotes img").evaluate("image => image.naturalWidth") > 100
+
+
+@pytest.mark.parametrize(("zone", "day"), [("Asia/Tokyo", "1 Jan 2031"), ("UTC", "31 Dec 2030")])
+def test_a_day_is_the_readers_own(browser, live_server, entries, zone, day):
+    Submission.objects.update(created_at="2030-12-31T20:48Z")
+    with browser.new_context(timezone_id=zone) as context:
+        page = context.new_page()
+        page.goto(live_server.url + entries[0].get_absolute_url())
+        assert page.locator(".lead time").inner_text() == day
