@@ -150,9 +150,11 @@ function inBatches(groups) {
   return batches;
 }
 
-// A workbook is packed like one, but is always one file.
+// A workbook is packed like one, but is one file. So is an .npz, unless its arrays are named for seeds.
 export async function isZip({ path, file }) {
-  return !/\.xls[xm]$/i.test(path) && ["PK\x03\x04", "PK\x05\x06"].includes(await file.slice(0, 4).text());
+  const head = await file.slice(0, 256).text(); // With the first member's name
+  const isOneFile = /\.xls[xm]$/i.test(path) || (/\.npz$/i.test(path) && !/seed/i.test(head));
+  return !isOneFile && ["PK\x03\x04", "PK\x05\x06"].includes(head.slice(0, 4));
 }
 
 async function hasArrived({ path, file }, arrived) {
