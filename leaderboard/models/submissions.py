@@ -109,6 +109,7 @@ class Run(models.Model):
     member = models.TextField(blank=True)  # Its name within a zip
     path = models.TextField()
     crc32 = models.PositiveBigIntegerField(null=True, blank=True)  # Knows the file, zipped or not
+    forerunners = models.JSONField(default=dict, blank=True)  # Rejected in its cell: CRC by path
     read_as = models.CharField(max_length=10, blank=True)
     expected_as = models.CharField(max_length=10, blank=True)  # Any other reading is asked about
     found_as = models.CharField(max_length=10, blank=True)  # How it was read, declared or not

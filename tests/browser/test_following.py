@@ -5,9 +5,10 @@ from playwright.sync_api import expect
 
 from leaderboard.domain import queue
 from leaderboard.models import Job, TestSet
+from tests.scoring.examples import npz
 from tests.support import builders
 from tests.support.browser import log_in, serious_violations
-from tests.support.entries import CUT_SHORT, GOOD, SWH, from_zero
+from tests.support.entries import GOOD, SWH, from_zero
 from tests.support.files import write
 from tests.support.organising import hours_from_now
 
@@ -73,14 +74,21 @@ def test_a_mended_copy_is_added_beside_its_rejected_file(
 ):
     user = builders.make_user("mender")
     benchmark = builders.load_gold("xmind", builders.RANKING.gold())
-    entry = builders.submit(user, benchmark, {f"entry/{SWH}": CUT_SHORT})
+    old, unread = SWH.replace(".txt", ".npz"), npz(ids=[1, 2], scores=[0.5, 0.25])
+    entry = builders.submit(user, benchmark, {f"entry/{old}": unread})
     log_in(page, live_server.url, "mender", builders.PASSWORD)
     page.goto(f"{live_server.url}/my/submissions/{entry.pk}/")
-    files = {SWH: CUT_SHORT, SWH.replace(".txt", ".csv"): GOOD}
-    page.set_input_files("#id_folder", write(tmp_path / "entry", files))
+    page.set_input_files("#id_folder", write(tmp_path / "entry", {old: unread, SWH: GOOD}))
     expect(page.locator("[data-landing]")).to_contain_text("is passed over unless it has changed")
     expect(page.locator("[data-landing]")).not_to_contain_text("keep one")
     with page.expect_navigation():
         page.get_by_role("button", name="Add to this submission").click()
     builders.drain()
     assert entry.runs.get().status == "scored"
+
+    page.reload()
+    page.set_input_files("#id_folder", tmp_path / "entry")
+    expect(page.locator("[data-landing]")).to_contain_text("filled already")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Add to this submission").click()
+    expect(page.locator("[data-summary]")).not_to_contain_text("not taken")

@@ -63,7 +63,7 @@ class Delivery:
     read_as: str = ""
     threshold: float | None = None
     more: bool = False  # Another request follows, so the entry is not finished yet
-    rejected: Collection[int | None] = ()  # CRCs of the files that the submission has rejected
+    rejected: Collection[int] = ()  # CRCs of the files that the submission has rejected
     arrived_at: datetime = field(default_factory=timezone.now)
 
     def __post_init__(self) -> None:

@@ -26,6 +26,7 @@ def make_room(
             if old and old.status == Run.Status.VALID and _repeats(run, old):
                 _inherit_reading(run, old)
             run.expected_as = readings.expected(old, taken.values())
+            run.forerunners = rejected_files([old] if old else [])
             new.append(run)
             replaced += [old.pk] if old else []
         elif any(map(count_of_rivals, run.errors)):
@@ -45,14 +46,14 @@ def still_open(runs: Iterable[Run], *, sent: Collection[tuple[int, int]]) -> lis
     return [x for x in runs if x.status not in Run.BINDING and (x.track_id, x.seed) not in sent]
 
 
-def yielding(submission: Submission | None) -> list[Run]:
-    """Rejected runs that no answer would save, and whose files yield to a mended copy.
-
-    A check has none: its folder comes once more to be entered, when the rejection is forgotten.
-    """
-    if submission is None or submission.check_only:
-        return []
-    return list(submission.runs.filter(status=Run.Status.REJECTED, question="").exclude(crc32=None))
+def rejected_files(runs: Iterable[Run]) -> dict[str, int]:
+    """The CRC, by path, of each file that these cells have rejected, and no answer would save."""
+    found: dict[str, int] = {}
+    for run in runs:
+        found |= {path: crc32 for path, crc32 in run.forerunners.items() if path != run.path}
+        if run.status == Run.Status.REJECTED and run.crc32 is not None and not run.question:
+            found[run.path] = run.crc32
+    return found
 
 
 def seed_question(path: str, track: Track, left_open: Iterable[Run]) -> str:

@@ -82,7 +82,7 @@ def plan(
     files = [PlannedFile(sent_as[each.incoming], errors) for each, errors in unplaced.items()]
     runs = list(submission.runs.all()) if submission else []
     left_open = refills.still_open(runs, sent={(each.track.pk, each.seed) for each in placements})
-    rejected = [run.path for run in refills.yielding(submission)]
+    rejected = list(refills.rejected_files(runs))
     pooled = doubts.of_pooling(
         benchmark, ((x.track, x.seed, x.candidate.path) for x in placements if not x.errors)
     )

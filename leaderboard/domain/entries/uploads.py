@@ -69,8 +69,7 @@ def add_files(
     """Fill a submission's empty, rejected or failed cells. A scored run never changes."""
     disclosure.require_member(by, submission.team)
     refuse_to_score_a_check(submission, check_only=check_only)
-    rejected = {run.crc32 for run in refills.yielding(submission)}
-    delivery = replace(delivery, rejected=rejected)
+    delivery = replace(delivery, rejected=refills.rejected_files(submission.runs.all()).values())
     return _receive(
         by, submission.benchmark, delivery, lambda: Submission.objects.get(pk=submission.pk)
     )

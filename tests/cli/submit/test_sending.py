@@ -272,13 +272,19 @@ def test_advice_repeats_no_option_that_would_misplace_an_earlier_file(site, subm
     assert submit(*command, "--seed", 2).stderr.endswith(f"with --add-to {first['id']}\n")
 
 
-def test_a_rejected_file_yields_to_its_copy_with_another_ending(site, submit, tmp_path):
-    folder = write(tmp_path / "entry", {SWH: CUT_SHORT, FIN: OTHER})
-    command = [folder, "--name", "Anew", "--token", site.add_user("mender")[1], "--json"]
-    first = json.loads(submit(*command).stdout)
-    assert sorted(run["status"] for run in first["runs"]) == ["rejected", "scored"]
-    write(folder, {SWH.replace(".txt", ".csv"): GOOD})
-    mended, repeated = submit(*command), submit(*command)
-    assert mended.exit_code == 0
-    for each in (json.loads(mended.stdout), json.loads(repeated.stdout)):
-        assert (each["id"], {run["status"] for run in each["runs"]}) == (first["id"], {"scored"})
+@pytest.mark.parametrize("check", [[], ["--check"]])
+def test_rejected_files_yield_to_their_copy_with_another_ending(site, submit, tmp_path, check):
+    token = site.add_user(f"mender{len(check)}")[1]
+    folder = write(tmp_path / "entry", {FIN: OTHER})
+
+    def send(*options):
+        done = submit(folder, "--name", "Anew", "--token", token, "--json", *options)
+        return done.exit_code, json.loads(done.stdout)["id"], json.loads(done.stdout)["status"]
+
+    ends = []
+    for ending, content in {".txt": CUT_SHORT, ".tsv": b"nonsense", ".csv": GOOD}.items():
+        write(folder, {SWH.replace(".txt", ending): content})
+        ends.append(send(*check))
+    first = ends[0][1]
+    assert [end[:2] for end in ends] == [(1, first), (1, first), (0, first)]
+    assert send() == send() == (0, first, "scored")
