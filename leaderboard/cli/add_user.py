@@ -16,7 +16,9 @@ def command(name: str, organiser: bool) -> None:
     if organiser and accounts.is_taken(name):
         raise Refusal(f"{name} has an account. Appoint it in the console, under Organisers.")
     user, password = accounts.add_user(name=name)
+    click.echo(f"Created {name}, with the password {password}")
     for benchmark in Benchmark.objects.all() if organiser else ():
         roles.appoint(by=None, benchmark=benchmark, user=user)
-    click.echo(f"Created {name}, with the password {password}\nAPI token:")
+        click.echo(f"It organises {benchmark.slug}, and can download its gold.")
+    click.echo("API token:")
     click.echo(accounts.issue_token(user=user, name="First token"))

@@ -167,6 +167,12 @@ def test_a_command_starts_without_waiting_for_scipy():
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
+def test_a_new_organiser_is_told_from_a_participant(polyboard):
+    printed = polyboard("add-user", "ada", "--organiser", file=b"").stdout
+    assert (printed.count("It organises "), "It organises xmind," in printed) == (3, True)
+    assert "organises" not in polyboard("add-user", "bo", file=b"").stdout
+
+
 def test_adding_an_organiser_who_has_an_account_points_to_the_console(polyboard, participant):
     done = polyboard("add-user", "Participant", "--organiser", file=b"")
     assert (done.exit_code, "in the console, under Organisers" in done.stderr) == (1, True)
