@@ -36,6 +36,16 @@ class Contrast:
 
 
 @dataclass(frozen=True, kw_only=True)
+class FewSeeds:
+    """Where one side has a single seed, or fewer than the benchmark asks for."""
+
+    name: str
+    counts: set[int]
+    languages: list[str]  # Their names; empty if it is so in all
+    provisional: bool
+
+
+@dataclass(frozen=True, kw_only=True)
 class Comparison:
     names: tuple[str, str]  # Of a and b, told apart if they are the same
     setting: Setting
@@ -44,9 +54,17 @@ class Comparison:
     groups: list[Contrast]
     languages: list[Contrast]
     untested: list[Scope]  # One of the two lacks the track, or a score in it
-    provisional: list[str]  # Names
-    one_seed: list[str]
-    uneven: list[str]  # Those with more seeds in some languages than in others
+    few_seeds: list[FewSeeds]
+
+    @property
+    def has_one_seed(self) -> bool:
+        return any(1 in each.counts for each in self.few_seeds)
+
+    @property
+    def provisional(self) -> str:
+        """Whether it is so `wholly` or `partly`; empty if not at all."""
+        reach = [bool(each.languages) for each in self.few_seeds if each.provisional]
+        return "" if not reach else "partly" if all(reach) else "wholly"
 
     def headline(self, code: str) -> Contrast | None:
         """The test of the table that a reader came from, or else one that speaks for the whole."""
@@ -82,8 +100,7 @@ def compare(
     averages = {scope: pair for scope, pair in pairs.items() if scope.average}
     tested = [contrast.scope for contrast in languages]
     names = (f"{a.name} (A)", f"{b.name} (B)") if a.name == b.name else (a.name, b.name)
-    seeds = [{pair[side].seeds for pair in pairs.values()} for side in range(2)]
-    sides = list(zip(names, (a, b), seeds, strict=True))
+    seeds = [{s.name: p[side].seeds for s, p in pairs.items() if not s.average} for side in (0, 1)]
     return Comparison(
         names=names,
         setting=chosen,
@@ -92,9 +109,17 @@ def compare(
         groups=_family({s: p for s, p in averages.items() if s.code != ALL_LANGUAGES}, metric),
         languages=languages,
         untested=[scope for scope in scopes if not scope.average and scope not in tested],
-        provisional=[name for name, x, own in sides if standings.is_provisional(x, min(own))],
-        one_seed=[name for name, _, own in sides if 1 in own],
-        uneven=[name for name, _, own in sides if len(own) > 1],
+        few_seeds=[each for each in map(_few_seeds, names, (a, b), seeds) if each.counts],
+    )
+
+
+def _few_seeds(name: str, side: Submission, seeds: dict[str, int]) -> FewSeeds:
+    few = {x: n for x, n in seeds.items() if n == 1 or standings.is_provisional(side, n)}
+    return FewSeeds(
+        name=name,
+        counts=set(few.values()),
+        languages=[] if few == seeds else list(few),
+        provisional=standings.is_provisional(side, min(seeds.values())),
     )
 
 

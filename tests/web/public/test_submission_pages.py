@@ -167,7 +167,10 @@ def test_a_comparison_does_not_claim_one_seed_where_there_are_more(client, board
     uneven = enter(board, "Uneven", tracks(0.6) | {(ZERO_SHOT, "swh"): [0.7]})
     lone = enter(board, "Lone", {track: [0.6] for track in tracks(0.6)})
     page = text(client.get(versus(uneven, lone)))
-    assert "Uneven has one seed in at least one language. Lone has one seed. With" in page
+    assert "Uneven has one seed in Swahili. Lone has one seed. With" in page
+    page = text(client.get(versus(uneven, enter(board, "Whole", tracks(0.6)))))
+    assert "a test that includes such a language is provisional" in page
+    assert ("Whole has" in page, "this comparison is provisional" in page) == (False, False)
 
 
 def test_entries_without_a_common_track_are_told_so(client, board):
