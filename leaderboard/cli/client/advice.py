@@ -6,7 +6,7 @@ import shlex
 from leaderboard.cli.client.results import UNSCORED, Json, noun
 from scoring.benchmarks import track_name
 from scoring.benchmarks.paths import count_of_rivals
-from scoring.errors import listing
+from scoring.errors import listing, usual_threshold
 
 PLACING = ("language", "setting", "seed")
 _CORRECTION = "has no free cell"
@@ -35,6 +35,16 @@ def how_to_leave_out(submission: Json, not_taken: list[str]) -> list[str]:
     return ["To leave a file out, give its name or a pattern with --exclude."] * bool(rivalries)
 
 
+def on_scales(runs: list[Json]) -> str:
+    """Empty unless the files that ask for a threshold would usually have different ones."""
+    asking = [run for run in runs if run["question"] == "threshold"]
+    usual = {usual_threshold(run["errors"][0]).partition(" ")[0] for run in asking}
+    return (
+        "The files that ask for a threshold are on different scales, so one does not suit all. "
+        "Give the paths of one scale at a time, or answer on the page."
+    ) * (len(usual) > 1)
+
+
 def how_to_mend(submission: Json, not_taken: list[str], fields: Json, cells: set[str]) -> str:
     """It repeats the options that placed the files in `cells`, and that keep a check unscored."""
     if any(run["outdated"] for run in submission["runs"]):
@@ -56,6 +66,8 @@ def how_to_mend(submission: Json, not_taken: list[str], fields: Json, cells: set
     given = fields if unscored <= cells else {}  # They would misplace another command's file
     placing = [f"--{x} {shlex.quote(str(given[x]))}" for x in PLACING if x in given]
     options = " ".join([add_to, *placing, *sorted(set(asked))])
+    if scales := on_scales(submission["runs"]):
+        return f"{scales}\nTo answer, run the command on those paths with {options}"
     if len(asked) > 1:
         return (
             f"{len(asked)} files ask, and an answer holds for all of them that you give. If they "

@@ -2,10 +2,12 @@
 
 from enum import Enum
 
+from leaderboard.cli.client.advice import on_scales
 from leaderboard.cli.client.files import LocalFile
 from leaderboard.cli.client.namesakes import is_sent_again
 from leaderboard.cli.client.results import Json
 from leaderboard.cli.client.sending import Sender
+from scoring.errors import Refusal
 
 
 class Reach(Enum):
@@ -54,13 +56,15 @@ class Reading:
     def answer(self) -> None:
         """For the files that it reaches, where the site has them as they are now."""
         corrects = self.reach is Reach.CORRECTED
-        cells = [
-            run["cell"]
+        runs = [
+            run
             for run in self._own_runs(self.api.call("GET", self.route))
             if self._asks(run) or (corrects and self._has_another(run))
             if is_sent_again(run, self.crcs)
         ]
-        if cells:
+        if "threshold" in self.values and (scales := on_scales(runs)):
+            raise Refusal(scales)
+        if cells := [run["cell"] for run in runs]:
             self.api.call("POST", f"{self.route}answer/", json=self.values | {"cells": cells})
 
     def _own_runs(self, submission: Json) -> list[Json]:

@@ -4,7 +4,9 @@ import json
 import re
 
 import pytest
+from click.testing import CliRunner
 
+from leaderboard.cli import main
 from tests.support import entries
 from tests.support.entries import CUT_SHORT, FIN, GOOD, OTHER, SWH
 from tests.support.files import write, zipped
@@ -194,3 +196,22 @@ def test_an_answer_beside_a_changed_scored_file_starts_anew(site, submit, tmp_pa
 
     assert second["id"] != first["id"]
     assert second["counts"] == {"scored": 2}
+
+
+def test_one_threshold_is_not_given_to_files_on_different_scales(site, tmp_path):
+    site.import_gold("mevaker-extraction", b"label\n" + b"0\n1\n" * 20)
+    files = {"seed1.txt": b"0.1\n0.9\n" * 20, "seed2.txt": b"-2.5\n0.25\n" * 20}
+    folder, token = write(tmp_path / "entry", files), site.add_user("scales")[1]
+
+    def submit(*arguments):
+        options = ["--url", site.url, "--token", token, "--json", *map(str, arguments)]
+        return CliRunner().invoke(main, ["submit", "mevaker-extraction", *options])
+
+    asked = submit(folder, "--name", "Scales")
+    refused = submit(folder, "--name", "Scales", "--threshold", 0.5)
+    assert all("on different scales" in each.stderr for each in (asked, refused))
+    assert refused.exit_code == 1
+    add_to = ["--add-to", json.loads(asked.stdout)["id"], "--threshold"]
+    submit(folder / "seed1.txt", *add_to, 0.5)
+    runs = json.loads(submit(folder, *add_to, 0).stdout)["runs"]
+    assert [(run["threshold"], run["metrics"]["f1"]) for run in runs] == [(0.5, 1), (0, 1)]
