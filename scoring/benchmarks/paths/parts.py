@@ -9,7 +9,9 @@ from unicodedata import normalize
 from scoring.benchmarks.definition import Definition, Language, Setting
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
-_ENDINGS = re.compile(r"(\.[a-z]{3,5}|\.gz)+$", re.IGNORECASE)
+_ENDINGS = re.compile(
+    r"(\.([a-z]{3,5}|gz|pt|h5|parquet|feather|pickle|joblib|ndjson))+$", re.IGNORECASE
+)
 _NO_MODEL = re.compile(
     r"(pred|predict|predicted|prediction|out|output|score|rank|result|submission"
     r"|sim|similarity|similarities|prob|logit)s?"
