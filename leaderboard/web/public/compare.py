@@ -91,14 +91,20 @@ def _choices(
     """Each entry that the viewer may compare, its team as shown, and whether it has a namesake."""
     visible = disclosure.visible_submissions(request.user).filter(benchmark=benchmark)
     entries = highlights.ranked(visible.select_related(None).defer("description", "errors"))
-    unlisted, are_finals = Submission.Visibility.PRIVATE, private and benchmark.revealed_at
+    are_finals = private and benchmark.revealed_at
     listed = [
-        (each, "private" if each.visibility == unlisted else disclosure.credit(each).team)
+        (each, _why_unlisted(each) or disclosure.credit(each).team)
         for each in sorted(entries, key=lambda each: (each.name.casefold(), each.created_at))
         if not are_finals or True in disclosure.open_shares(benchmark, each)
     ]
     counts = Counter((each.name, team) for each, team in listed)
     return [(each, team, counts[each.name, team] > 1) for each, team in listed]
+
+
+def _why_unlisted(entry: Submission) -> str:
+    """For an entry that only its team and the organisers are offered."""
+    is_private = entry.visibility == Submission.Visibility.PRIVATE
+    return "withdrawn" if entry.withdrawn_at else entry.sanction or "private" * is_private
 
 
 def _forest(result: Comparison, language: str) -> dict[str, Any]:

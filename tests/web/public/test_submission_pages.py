@@ -197,3 +197,12 @@ def test_namesakes_can_be_told_apart_in_the_lists(client, board):
     labels = re.findall(r"<option[^>]*>([^<]*Twin[^<]*)", client.get("/compare/xmind/").text)
     assert len(set(labels)) == 2
     assert "Twin (B) is better than Twin (A)" in text(client.get(versus(*entries)))
+
+
+def test_an_organiser_is_told_which_choices_are_off_the_tables(client, board, owner):
+    for name in ("Ranked", "Out"):
+        enter(board, name, 0.6, team="North")
+    Submission.objects.filter(name="Out").update(sanction="disqualified")
+    client.force_login(owner)
+    offered = re.findall(r"&#8296;(\w+)&#8297; · &#8296;(\w+)", client.get("/compare/xmind/").text)
+    assert dict(offered) == {"Ranked": "North", "Out": "disqualified"}
