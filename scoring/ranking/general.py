@@ -90,7 +90,7 @@ def _meaning(table: Table, layout: Layout, read_as: ReadAs | None) -> ReadAs | N
     if layout.said == "order" and read_as is None:  # People call their ranks that, too.
         raise Refusal(
             f"{table.origin.name} calls its values an order. Say whether they are one (candidate "
-            "indexes, best first, as argsort gives), or ranks or scores.",
+            "indexes, best first, as argsort(-scores) gives), or ranks or scores.",
             question="as",
         )
     if read_as is None and layout.said != "ranks" and (sign := lowest_may_be_best(table, layout)):

@@ -16,7 +16,7 @@ _BATCH = 1 << 16
 _JUDGED, _FEWEST_FALLS = 2000, 50
 _QUESTION = (
     "Say whether the values are ranks (lowest is best), scores (highest is best) or an order "
-    "(candidate indexes, best first, as argsort gives)."
+    "(candidate indexes, best first, as argsort(-scores) gives)."
 )
 
 

@@ -17,7 +17,7 @@ DECLARED = "declarations."
 READINGS = {
     "ranks": "Ranks: each candidate's place, in candidate order, lowest best",
     "scores": "Scores: one for each candidate, highest best",
-    "order": "Order: the candidates' indexes, best first, as argsort gives",
+    "order": "Order: the candidates' indexes, best first, as argsort(-scores) gives",
 }
 VISIBILITIES = {
     "public": "Public: ranked under your team's name",
