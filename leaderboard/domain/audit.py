@@ -1,5 +1,8 @@
 """The append-only log of what organisers do."""
 
+from functools import reduce
+from operator import or_
+
 from django.db.models import Model, Q, QuerySet
 
 from leaderboard.models import Benchmark, LogEntry, Team, TestSet, User
@@ -30,7 +33,7 @@ def record(
 
 def history(row: Model, *others: Model) -> QuerySet[LogEntry]:
     """What was done to these rows, the latest first."""
-    return LogEntry.objects.filter(Q(*map(_about, (row, *others)), _connector=Q.OR))
+    return LogEntry.objects.filter(reduce(or_, map(_about, (row, *others))))
 
 
 def _about(row: Model) -> Q:
