@@ -131,7 +131,7 @@ def test_a_check_asks_its_question_and_is_entered_without_a_new_upload(page, url
     press(page, "Check only")
     see_places = expect(page.locator(".places"))
     see_places.to_contain_text("tha_fs_mono.txt → tha, few-shot-monolingual, seed 1", **PATIENT)
-    page.get_by_role("radio", name="Scores").check()
+    page.get_by_role("radio", name="Scores: one for each").check()
     press(page, "Go on")
     page.get_by_text("Change how files are read").click()
     page.get_by_label("tha_fs_mono.txt").check()
