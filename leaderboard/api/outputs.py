@@ -99,3 +99,6 @@ class PlanSerializer(serializers.Serializer[Any]):
     submission = serializers.UUIDField(allow_null=True, help_text="If one has been started.")
     files = PlannedFileSerializer(many=True, help_text="Without those that are passed over.")
     arrived = FileSerializer(many=True, help_text="These need not be sent again.")
+    rejected = serializers.DictField(
+        child=serializers.IntegerField(), help_text="The CRC-32 of each rejected file, by its path."
+    )

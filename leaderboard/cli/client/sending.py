@@ -17,7 +17,7 @@ from leaderboard.cli.client.files import LocalFile, with_more_folders
 from leaderboard.cli.client.results import noun
 from leaderboard.cli.progress import progress_bar
 from scoring.errors import Refusal, counted
-from scoring.files.clutter import is_by_product
+from scoring.files.clutter import is_by_product, saved_anew
 from scoring.files.limits import MB, size_text
 
 BATCH_BYTES = 8 * MB
@@ -71,7 +71,7 @@ class Sender:
     def _batches(self, files: list[LocalFile]) -> list[Batch]:
         files, plan = self._plan(files) if self.submission else self._resume(files)
         self.cells = {each["cell"] for each in plan["files"] if each["cell"]}
-        groups = _by_cell(files, plan)
+        groups = [_without_mended(group, plan["rejected"]) for group in _by_cell(files, plan)]
         arrived = {(each["path"], each["checksum"]) for each in plan["arrived"]}
         due = [g for g in groups if len(g) > 1 or (g[0].path, g[0].checksum) not in arrived]
         self.repeats = len(groups) - len(due)
@@ -199,6 +199,15 @@ def _by_cell(files: list[LocalFile], plan: Any) -> list[Batch]:
         elif file.members is None and not is_by_product(file.path):
             groups[file.path].append(file)
     return list(groups.values())
+
+
+def _without_mended(group: Batch, rejected: dict[str, int]) -> Batch:
+    """The site would pass over a rejected file beside its mended copy, so it need not travel."""
+    unchanged = [each.path for each in group if [rejected.get(each.path)] == list(each.crc32s)]
+    old = saved_anew([each.path for each in group], unchanged)
+    for path in old:
+        click.echo(f"{path} was rejected, and is passed over for its mended copy.", err=True)
+    return [each for each in group if each.path not in old]
 
 
 def _in_batches(groups: list[Batch]) -> list[Batch]:

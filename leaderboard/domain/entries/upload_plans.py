@@ -3,7 +3,7 @@
 So a folder that travels in many requests is judged as a whole, like a zip, before its first byte.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from uuid import UUID
 
@@ -35,6 +35,7 @@ class Plan:
     submission: UUID | None
     files: list[PlannedFile]
     arrived: list[FileReport]  # Sending these again would change nothing
+    rejected: dict[str, int]  # CRC by path
 
 
 def plan(
@@ -82,7 +83,7 @@ def plan(
     files = [PlannedFile(sent_as[each.incoming], errors) for each, errors in unplaced.items()]
     runs = list(submission.runs.all()) if submission else []
     left_open = refills.still_open(runs, sent={(each.track.pk, each.seed) for each in placements})
-    rejected = list(refills.rejected_files(runs))
+    rejected = refills.rejected_files(runs)
     pooled = doubts.of_pooling(
         benchmark, ((x.track, x.seed, x.candidate.path) for x in placements if not x.errors)
     )
@@ -95,8 +96,8 @@ def plan(
         for each in (placement.candidate, *placement.rivals):
             files.append(PlannedFile(sent_as[each.incoming], errors, _cell(placement), warnings))
     if submission is None:
-        return Plan(None, files, [])
-    return Plan(submission.pk, files, _arrived(submission, delivery, paths))
+        return Plan(None, files, [], {})
+    return Plan(submission.pk, files, _arrived(submission, delivery, paths), rejected)
 
 
 def _seed_questions(placement: Placement, left_open: list[Run], runs: list[Run]) -> list[str]:
@@ -118,7 +119,7 @@ def _displaced(placement: Placement, runs: list[Run]) -> list[str]:
     ]
 
 
-def _yielding(placement: Placement, rejected: list[str]) -> list[str]:
+def _yielding(placement: Placement, rejected: Collection[str]) -> list[str]:
     """If all of a cell's files but one were rejected. Only their bytes tell if they still are."""
     paths = [each.path for each in (placement.candidate, *placement.rivals)]
     old = saved_anew(paths, rejected)
