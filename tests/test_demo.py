@@ -5,7 +5,7 @@ import pytest
 from leaderboard import storage
 from leaderboard.demo import site as demo
 from leaderboard.domain import disclosure
-from leaderboard.models import Benchmark, Job, Run
+from leaderboard.models import Benchmark, Job, Run, Snapshot
 from scoring.errors import Refusal
 from tests.support.builders import submit
 
@@ -30,11 +30,17 @@ def test_the_demo_ranks_systems_of_different_strength_and_offers_samples(db, cli
         assert sorted(names) == [system.name for system in demo.SYSTEMS]
         assert names[-1] == "Generated Finch"
         assert "are generated" in client.get(f"/benchmarks/{slug}/").text
+        frozen = client.get(
+            Snapshot.objects.get(benchmark__slug=slug).get_absolute_url(), follow=True
+        )
+        assert "Generated Finch" in frozen.text and "are generated" in frozen.text
 
     runs = Run.objects.count()
     Job.objects.all().delete()  # The other settings would take a while
     demo.build()
-    assert Run.objects.count() == runs, "a second start adds nothing"
+    assert (Run.objects.count(), Snapshot.objects.count()) == (runs, 3), (
+        "a second start adds nothing"
+    )
 
     benchmark = Benchmark.objects.get(slug="mevaker-allocation")
     with storage.open_stored(benchmark.test_sets.get().sample_stored_name) as file:

@@ -14,6 +14,7 @@ from leaderboard.domain.entries import uploads
 from leaderboard.domain.entries.deliveries import Delivery, Incoming
 from leaderboard.domain.entries.submissions import Details
 from leaderboard.domain.gold import switching, test_sets
+from leaderboard.domain.results import snapshots
 from leaderboard.jobs import runner
 from leaderboard.models import Benchmark, Job, Run, TestSet, User
 from scoring.benchmarks.definition import Definition, Setting
@@ -63,6 +64,10 @@ def build() -> User:
         for system in SYSTEMS:
             _enter(benchmark, data, system, benchmark.definition.settings[:1])
     runner.see_through(Job.objects.all())
+    for benchmark in benchmarks:
+        if not benchmark.snapshots.exists():
+            snapshots.freeze(by=None, benchmark=benchmark, title="The first generated systems")
+    runner.see_through(Job.objects.filter(kind=Job.Kind.SNAPSHOT))
     # The site opens with each benchmark's first setting ranked. Its worker scores the others.
     for benchmark, data in benchmarks.items():
         for system in SYSTEMS:
