@@ -80,6 +80,10 @@ def counted(count: SupportsInt, noun: str) -> str:
     return f"1 {noun}" if int(count) == 1 else f"{int(count):,} {noun}s"
 
 
+def all_of(count: int, plural: str) -> str:
+    return f"Both {plural}" if count == 2 else f"All {count} {plural}"
+
+
 def usual_threshold(problem: str) -> str:
     """The one that a question for a threshold suggests, as in `0 for logits`; or nothing."""
     found = re.findall(r", such as (-?[0-9.]*[0-9](?: for [a-z-]+)?)", problem)

@@ -10,7 +10,7 @@ from leaderboard.domain.gold.test_sets import live, live_twin, replaced_by, stag
 from leaderboard.models import Pack, Score, TestSet, Track
 from scoring.benchmarks.definition import Definition
 from scoring.benchmarks.paths import languages_named
-from scoring.errors import counted, listing
+from scoring.errors import all_of, counted, listing
 from scoring.gold import SPLIT_CAPTION
 from scoring.ranking.gold import NEWS_CAPTION
 
@@ -47,7 +47,7 @@ def partial_coverage(test_set: TestSet) -> str:
 def _in_words(definition: Definition, tracks: QuerySet[Track]) -> str:
     served = set(tracks.values_list("setting", "language"))
     if len(served) == len(definition.tracks):
-        return f"All {len(served)} tracks" if len(served) > 1 else "The only track"
+        return all_of(len(served), "tracks") if len(served) > 1 else "The only track"
     return ": ".join(filter(None, [counted(len(served), "track"), definition.scope_of(served)]))
 
 

@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from leaderboard.domain import disclosure
 from leaderboard.models import Benchmark, Score, Table, TestSet, Track
 from scoring.benchmarks.definition import ALL_LANGUAGES, Definition
+from scoring.errors import all_of
 from scoring.metrics import Metric
 
 GENERATED = "The test set is generated. These results say nothing about real models."
@@ -133,7 +134,7 @@ def scope(definition: Definition, setting: str, code: str) -> Scope:
         native = language.native if language.native != language.name else ""
         return Scope(code=language.code, name=language.name, native=native, tag=language.tag)
     count = len(definition.tables[setting, code])
-    name = f"All {count} languages" if code == ALL_LANGUAGES else code.capitalize()
+    name = all_of(count, "languages") if code == ALL_LANGUAGES else code.capitalize()
     return Scope(code=code, name=name, average=True)
 
 

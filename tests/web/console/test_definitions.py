@@ -121,6 +121,10 @@ def test_the_text_that_added_a_benchmark_counts_as_saved_in_the_console(own):
     )
 
 
+def test_the_average_of_two_languages_is_called_both(client, own):
+    assert "Both languages" in client.get("/benchmarks/own/default/all/").text
+
+
 def test_no_page_names_a_lone_setting(console, own):
     entry = own.submissions.get()
     for page in (entry.get_absolute_url(), f"/my/submissions/{entry.pk}/"):
