@@ -117,6 +117,9 @@ def test_a_lead_that_holds_in_its_table_alone_is_explained(client, board):
     assert 'name="language" value="swh"' in swahili.text
     assert "corrected for 14 languages). Tested alone it is a significant" in text(swahili)
     assert "Tested alone" not in text(somali)
+    partial = enter(board, "C", tracks(0.6, [x for x in LANGUAGES if x != "som"], swh=0.6005))
+    page = text(client.get(f"{versus(a, partial)}&language=swh"))
+    assert "are too close to call, once all languages are counted" in page
 
 
 def test_a_comparison_takes_any_spelling_of_a_language_and_drops_none_unsaid(client, board):
