@@ -4,7 +4,7 @@ import click
 
 from leaderboard.cli.client.api import Api
 from leaderboard.cli.client.results import UNSCORED, Json, noun
-from scoring.errors import Refusal, shown
+from scoring.errors import Refusal, listing, shown
 
 Crcs = dict[str, set[int]]  # By cell: that of its file, or of each file that wants it
 DESCRIBING = ("description", "paper_url", "code_url", "declarations")
@@ -37,6 +37,7 @@ def repeated(api: Api, fields: Json, crcs: Crcs) -> str | None:
         _stop_if_grown_without_reading(submission, fields, crcs)
     if earlier:
         last = min(earlier, key=lambda each: each["status"] in UNSCORED)
+        _mind_changed_files(last, crcs)
         taken = {run["cell"] for run in last["runs"] if not is_open(run)}
         instead = f" With --add-to {last['id']}, files fill the last one's open cells."
         has_room = not taken.issuperset(crcs)
@@ -152,6 +153,24 @@ def _stop_if_grown_without_reading(submission: Json, fields: Json, crcs: Crcs) -
             f"{same[0]['as']}, which this command leaves out. To add the other files to it, give "
             f"--add-to {submission['id']}. To have them all read anew, give another --name."
         )
+
+
+def _mind_changed_files(submission: Json, crcs: Crcs) -> None:
+    """Name the scored ones that keep it from going on. Beside mended ones, that may be a slip."""
+    runs = [run for run in submission["runs"] if run["cell"] in crcs]
+    differing = [run for run in runs if not is_sent_again(run, crcs)]
+    changed = [run["path"] for run in differing if not is_open(run)]
+    keeps_some = any(is_sent_again(run, crcs) and not is_open(run) for run in runs)
+    if not (changed and keeps_some):
+        return
+    fact = f"A scored run never changes, and you now send other contents for {listing(changed)}."
+    if any(map(is_open, differing)):
+        raise Refusal(
+            f"Nothing was sent. {fact} To keep the scored runs and fill the open cells, give "
+            f"--add-to {submission['id']}. To have all scored anew, which costs a submission, give "
+            f"another --name, or first withdraw that one at {submission['url']}"
+        )
+    click.echo(fact, err=True)
 
 
 def _has_another_reading(submission: Json, fields: Json) -> bool:

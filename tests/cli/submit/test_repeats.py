@@ -371,3 +371,20 @@ def test_the_advice_after_a_check_works_as_it_is_printed(site, submit, tmp_path)
     check = json.loads(submit(*command, *options).stdout)
     assert (check["check_only"], check["counts"]) == (True, {"valid": 1})
     assert [(run["language"], run["seed"]) for run in check["runs"]] == [("cmn", 7)]
+
+
+@pytest.mark.slow
+def test_a_changed_scored_file_beside_a_mended_one_starts_nothing_unasked(site, submit, tmp_path):
+    command = [tmp_path, "--name", "Touched", "--json", "--token", site.add_user("touched")[1]]
+    second = SWH.replace("seed1", "seed2")
+    write(tmp_path, {SWH: GOOD, FIN: OTHER, second: CUT_SHORT})
+    first = json.loads(submit(*command).stdout)["id"]
+    write(tmp_path, {SWH: GOOD + b"\n", second: OTHER})
+
+    stopped = submit(*command)
+    assert (stopped.exit_code, stopped.stdout) == (1, "")
+    assert f"{SWH}”. To keep the scored runs" in stopped.stderr
+    assert json.loads(submit(*command, "--add-to", first).stdout)["counts"] == {"scored": 3}
+    anew = submit(*command)
+    assert json.loads(anew.stdout)["id"] != first
+    assert f"{SWH}”.\nThis starts another submission" in anew.stderr
