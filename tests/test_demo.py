@@ -33,7 +33,8 @@ def test_the_demo_ranks_systems_of_different_strength_and_offers_samples(db, cli
         frozen = client.get(
             Snapshot.objects.get(benchmark__slug=slug).get_absolute_url(), follow=True
         )
-        assert "Generated Finch" in frozen.text and "are generated" in frozen.text
+        assert "Generated Finch" in frozen.text
+        assert "are generated" in frozen.text
 
     runs = Run.objects.count()
     Job.objects.all().delete()  # The other settings would take a while

@@ -163,7 +163,8 @@ def _by_row_number(gold: Labels, rows: Rows, ids: Ids) -> Array | None:
     if rows.role != "index" or base:
         rows.warnings.append(
             f"The ids in {rows.origin.name} run from {base} to {base + run - 1} and are not the "
-            "test set's, so they were taken as row numbers: rows were matched by position."
+            "test set's, so they were taken as row numbers: rows were matched by position. If they "
+            "are in the test set's order, the result is right."
         )
     positions: Array = _by_position(gold, rows, run)[keys.astype(np.int64) - base]
     return positions

@@ -37,7 +37,7 @@ export async function showLanding(form, offered, chosen, setTaken) {
   const controls = (file) => (chosen.length > 1 ? waysOut(file, faulty).map(([text, out]) => button(text, out, false)) : []);
   const placed = (file, mark = [], className = "") => row([...described(form, file), ...mark], controls(file), className);
   box.querySelector("ul").replaceChildren(
-    ...rivals.map((each) => placed(each, badge("error", filled?.has(each.cell) ? "filled by another file" : "shared: keep one file"))),
+    ...rivals.map((each) => placed(each, badge("error", filled?.has(each.cell) ? "filled by another file" : "shared: keep one file, or join them"))),
     ...strays.map((each) => row(each.errors, controls(each))),
     ...[...doubts].flatMap(([doubt, own]) => [row([doubt], [], "doubted"), ...own.map((each) => placed(each, [], "doubted"))]),
     ...sound.filter(({ warnings }) => !warnings.length).map((each) => placed(each)),

@@ -5,11 +5,10 @@ import shlex
 
 from leaderboard.cli.client.results import UNSCORED, Json, noun
 from scoring.benchmarks import track_name
-from scoring.benchmarks.paths import count_of_rivals
+from scoring.benchmarks.paths import NO_FREE_CELL, count_of_rivals
 from scoring.errors import listing, usual_threshold
 
 PLACING = ("language", "setting", "seed")
-_CORRECTION = "has no free cell"
 _TAG = re.compile(r"is not clear\. If “\w+” stands for ([^,]+)")
 _CHOICES = {
     "--language or --setting": re.compile(r"fits no track: .*[Cc]hoose (one|both)"),
@@ -49,7 +48,7 @@ def how_to_mend(submission: Json, not_taken: list[str], fields: Json, cells: set
     """It repeats the options that placed the files in `cells`, and that keep a check unscored."""
     if any(run["outdated"] for run in submission["runs"]):
         return "While the benchmark is open, a new submission can enter its new test set."
-    if any(_CORRECTION in error for error in not_taken):
+    if any(NO_FREE_CELL in error for error in not_taken):
         return (
             "To correct a scored file, run the command on the whole folder with --name, and "
             "without --add-to. That costs a submission, and this one stays until you withdraw it."
@@ -58,8 +57,8 @@ def how_to_mend(submission: Json, not_taken: list[str], fields: Json, cells: set
     unscored = {run["cell"] for run in submission["runs"] if run["status"] in UNSCORED}
     if not unscored:
         return (
-            f"To fill this {noun(submission)}'s open cells, run the command again on the mended "
-            f"folder, or send other files with {add_to}"
+            f"To fill this {noun(submission)}'s open cells, run the command again once the cause "
+            f"is mended, or send other files with {add_to}"
         )
     answers = {"as": "--as ranks|scores|order", "threshold": "--threshold T"}
     asked = [answers[run["question"]] for run in submission["runs"] if run["question"] in answers]

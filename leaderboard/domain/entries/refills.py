@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from leaderboard.domain.entries import readings
 from leaderboard.models import Run, Submission, Track
-from scoring.benchmarks.paths import count_of_rivals, names_seed
+from scoring.benchmarks.paths import NO_FREE_CELL, count_of_rivals, names_seed
 from scoring.benchmarks.seeds import DEFAULT_SEED
 
 
@@ -32,11 +32,7 @@ def make_room(
         elif any(map(count_of_rivals, run.errors)):
             clashes.append(f"{run.errors[0]} That cell keeps {old.path}, which is {old.status}.")
         elif not _repeats(run, old):
-            clashes.append(
-                f"{run.path} has no free cell: {run} is {old.status} already, from {old.path}, and "
-                "never changes. If this file corrects it, start a new submission. Give it another "
-                "seed only if it is a further run, since both then count in the mean."
-            )
+            clashes.append(_clash(run, old))
     Run.objects.filter(pk__in=replaced).delete()
     return new, clashes
 
@@ -63,6 +59,18 @@ def seed_question(path: str, track: Track, left_open: Iterable[Run]) -> str:
         f"{path} names no seed, and may be meant for seed {' or '.join(map(str, seeds))} of "
         f"{track} rather than {DEFAULT_SEED}. Give its seed, or send the folder that names it."
     ) * bool(seeds)
+
+
+def _clash(run: Run, old: Run) -> str:
+    source = old.path
+    if run.path == old.path:
+        is_same = run.crc32 == old.crc32
+        source = "this file, read another way" if is_same else "this file with other contents"
+    return (
+        f"{run.path} {NO_FREE_CELL}: {run} is {old.status} already, from {source}, and never "
+        "changes. If this file corrects it, start a new submission. Give it another seed only if "
+        "it is a further run, since both then count in the mean."
+    )
 
 
 def _has_got_its_seed(old: Run, seeded: list[Run]) -> bool:

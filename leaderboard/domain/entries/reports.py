@@ -12,6 +12,7 @@ from leaderboard.domain import disclosure
 from leaderboard.domain.entries import statuses
 from leaderboard.domain.entries.run_reports import RunReport, run_reports
 from leaderboard.models import Benchmark, Run, Submission, Upload
+from scoring.benchmarks.paths import NO_FREE_CELL
 from scoring.files.clutter import is_passed_over
 
 
@@ -72,6 +73,11 @@ class SubmissionReport:
     @property
     def not_taken(self) -> list[str]:
         return [error for error in self.errors if not is_passed_over(error)]
+
+    @property
+    def has_unplaced(self) -> bool:
+        """Whether a file was not taken that may only lack its track or seed."""
+        return any(NO_FREE_CELL not in error for error in self.not_taken)
 
     @property
     def passed_over(self) -> list[str]:

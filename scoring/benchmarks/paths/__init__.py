@@ -12,6 +12,7 @@ from scoring.benchmarks.seeds import DEFAULT_SEED
 from scoring.errors import listing
 
 ABOUT_THE_PATH = "The path"  # How a warning starts that holds however the file is read
+NO_FREE_CELL = "has no free cell"  # Said of a file whose cell holds a run that never changes
 
 
 @dataclass(frozen=True, order=True)

@@ -290,4 +290,5 @@ def test_rejected_files_yield_to_their_copy_with_another_ending(site, submit, tm
     assert send() == send() == (0, first, "scored")
     again = submit(folder, "--name", "Anew", "--token", token).stderr
     assert again.count("is passed over for its mended copy") == 2
-    assert "2 files had arrived already" in again and "Sending" not in again
+    assert "2 files had arrived already" in again
+    assert "Sending" not in again

@@ -6,6 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from leaderboard.cli.client.advice import how_to_mend
+from leaderboard.domain.entries import uploads
 from leaderboard.domain.people import teams
 from tests.support import builders
 from tests.support.entries import CUT_SHORT, FIN, GOOD, SWH, from_zero
@@ -175,3 +176,12 @@ def test_the_grid_starts_with_a_setting_that_has_runs(client, ranking, participa
     page = client.get(f"/my/submissions/{entry.pk}/").text.partition('class="entry-grid"')[2]
     assert page.index("Few-shot, bilingual") < page.index("Zero-shot, monolingual")
     assert page.index("seed scored") < page.index("seed missing")
+
+
+def test_a_changed_file_for_a_scored_cell_is_called_changed(client, ranking, participant):
+    entry = builders.submit(participant, ranking, {SWH: GOOD})
+    files = {SWH: GOOD + b"\n", FIN: GOOD}
+    uploads.add_files(by=participant, submission=entry, delivery=builders.delivery(files))
+    page = client.get(f"/my/submissions/{entry.pk}/").text
+    assert "from this file with other contents" in page
+    assert "only lacks a language" not in page
