@@ -106,6 +106,12 @@ def test_a_file_without_a_seed_among_seeds_gets_a_warning(runs, name, warnings):
     assert not runs({name: npy(SAID)})[0].warnings
 
 
+def test_files_that_wait_for_an_answer_are_warned_of_before_it(runs):
+    asking = runs({"mbert_seed1.npy": npy(SAID * 0.9), "xlmr_seed2.npy": npy(TRUE * 0.8)})
+    assert [run.question for run in asking] == ["threshold", "threshold"]
+    assert all("differ in “mbert”, “xlmr”" in run.warnings[0] for run in asking)
+
+
 def test_a_log_beside_a_file_is_passed_over_and_a_lone_one_is_read(ranking, participant):
     files = {SWH: GOOD, f"{ZERO_SHOT}/swh/train.log": b"epoch 1", "config.yaml": b"lr: 1"}
     files["logs/fin_zs_mono.txt"] = GOOD

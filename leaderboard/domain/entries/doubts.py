@@ -17,7 +17,8 @@ def about(submission: Submission, runs: list[Run]) -> dict[int, list[str]]:
     scored = {(run.crc32, run.track_id) for run in runs if run.status == Run.Status.SCORED}
     tracks_of_file = Counter(crc32 for crc32, _ in scored)
     doubts: dict[int, list[str]] = {run.pk: [] for run in runs}
-    counting = [run for run in runs if run.status != Run.Status.REJECTED]
+    # One that only waits for an answer counts too: after the answer, a warning would come too late.
+    counting = [run for run in runs if run.status != Run.Status.REJECTED or run.question]
     pooled = of_pooling(submission.benchmark, ((x.track, x.seed, x.path) for x in counting))
     twins = _twins(submission, counting)
     for run in counting:
