@@ -293,6 +293,7 @@ def test_seeds_that_may_be_other_systems_get_a_warning(paths, named):
         ["x/t2/swh/pred_1.txt", "x/t2/swh/pred_2.txt"],
         ["sw-KE/seed_42/p.txt", "swh_Latn/seed_43/p.txt"],
         ["seed4/predict_results.txt", "seed5/y_pred.txt"],
+        ["seed4/predict_results_None.txt", "seed5/logits.npy"],
         ["swh/07/prediction.txt", "swh/08/prediction.txt"],
         ["swh/seed1.csv", "swh/seed2.parquet", "swh/seed3.pt", "swh/seed4.ndjson"],
     ],

@@ -121,7 +121,8 @@ class Part:
         """Those that name no setting or seed, and do not just call it predictions."""
         own = self._remainder.split("-") if self.has_other_words else []
         others = {x for x in own if not _NO_MODEL.fullmatch(x)}
-        return others - {"test"} if others != {*own} else others  # As in `test_predictions`
+        # As in `test_predictions`, and in Transformers' `predict_results_None`
+        return others - {"test", "none"} if others != {*own} else others
 
     @cached_property
     def _remainder(self) -> str:
