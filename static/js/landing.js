@@ -48,7 +48,7 @@ export async function showLanding(form, offered, chosen, setTaken) {
     ...ignored.slice(0, MOST_IGNORED_NAMED).map((path) => row([code(path), " is passed over"])),
   );
   summary.textContent = refusal ?? [
-    tally(sound, chosen.length),
+    tally(sound, offered.length),
     rivals.length && `${rivals.length} with the track and seed of another`,
     strays.length && `${strays.length} not placed`,
     files.length && passedOver && `${passedOver} passed over (logs, configs, hidden files and the like)`,

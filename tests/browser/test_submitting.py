@@ -202,17 +202,17 @@ def test_the_form_shows_where_files_land_before_they_are_sent(page, url, tmp_pat
     page.set_input_files("#id_folder", packed)
     expect(landing.locator("summary")).to_contain_text("1 of 2 files placed, in 1 track; 1 archive")
     landing.locator("li", has_text="old.zip").get_by_text("Leave out").click()
-    expect(landing.locator("summary")).to_have_text("1 file placed, in 1 track; 1 left out")
+    expect(landing.locator("summary")).to_have_text("1 of 2 files placed, in 1 track; 1 left out")
 
     six = write(tmp_path / "six", {f"seed{n}.txt": GOOD for n in range(6)})
     page.set_input_files("#id_folder", six)
     expect(landing.locator("summary")).to_contain_text("5 seeds")
     landing.get_by_text("Leave out").first.click()
-    expect(landing.locator("summary")).to_have_text("5 files placed, in 1 track; 1 left out")
+    expect(landing.locator("summary")).to_have_text("5 of 6 files placed, in 1 track; 1 left out")
     press(page, "Put back")
     expect(landing.locator("summary")).to_contain_text("5 seeds")
     landing.get_by_text("Leave out").evaluate_all("all => all.slice(0, 2).map((x) => x.click())")
-    expect(landing.locator("summary")).to_have_text("4 files placed, in 1 track; 2 left out")
+    expect(landing.locator("summary")).to_have_text("4 of 6 files placed, in 1 track; 2 left out")
 
     files = {f"vie/{seed}/{name}.txt": GOOD for seed in (1, 2) for name in ("dev", "test")}
     files |= {"tha/seed10.txt": GOOD, "tha/seed2.txt": GOOD, "tha/train.log": b"Done"}
@@ -226,7 +226,7 @@ def test_the_form_shows_where_files_land_before_they_are_sent(page, url, tmp_pat
     assert page.request.get(f"{url}/api/v1/submissions/").json()["count"] == 0
 
     landing.locator("li", has_text="1/dev.txt").get_by_text("all 2 so named").click()
-    expect(landing.locator("summary")).to_contain_text("4 of 5 files placed, in 2 tracks")
+    expect(landing.locator("summary")).to_contain_text("4 of 7 files placed, in 2 tracks")
     landing.locator("li", has_text="seed10.txt").get_by_text("Leave out").click()
     page.get_by_label("Name", exact=True).fill("Weeded")
     press(page, "Check only")
