@@ -2,7 +2,7 @@
 
 from leaderboard.domain import disclosure
 from leaderboard.domain.entries import sample_files
-from leaderboard.models import Flag, Run, Score, Submission
+from leaderboard.models import Flag, Score, Submission
 
 _ONLY_THE_FIRST = "Only the first such run is named."
 
@@ -31,20 +31,20 @@ def on_live_gold(flag: Flag) -> str:
     """What has changed since. A flag outlasts its test set, which may have leaked or been wrong."""
     if flag.kind != Flag.Kind.TOO_GOOD:
         return ""
-    runs = _too_good_now(flag.submission)
-    if not runs:
+    scores = _too_good_now(flag.submission)
+    if not scores:
         return (
             "It has no such score on the live test set. Dismiss this if that version was the wrong "
             "file. If it was only corrected, a match with its old labels points to a leak."
         )
-    is_named = any(f" {run} " in flag.detail for run in runs)
-    return "" if is_named else f"On the live test set, its run {runs[0]} passes the bound."
+    is_named = any(_reached(score) in flag.detail for score in scores)
+    return "" if is_named else f"On the live test set, its run {scores[0].run} passes the bound."
 
 
-def _too_good_now(submission: Submission) -> list[Run]:
+def _too_good_now(submission: Submission) -> list[Score]:
     live = Score.objects.filter(disclosure.ON_LIVE_TEST_SET, run__submission=submission)
-    public = live.filter(private=False).select_related("run__track").defer("deviations")
-    return [score.run for score in public.order_by("run") if _is_too_good(submission, score)]
+    public = live.filter(private=False).select_related("run__track", "test_set").defer("deviations")
+    return [score for score in public.order_by("run") if _is_too_good(submission, score)]
 
 
 def _is_the_sample(score: Score) -> bool:
@@ -56,10 +56,13 @@ def _is_the_sample(score: Score) -> bool:
 
 def _flag_if_too_good(submission: Submission, score: Score) -> None:
     if _is_too_good(submission, score):
-        primary = submission.benchmark.definition.primary
-        reached = f"{primary.title} {disclosure.rounded(score.metrics[primary.key])}"
-        detail = f"Its run {score.run} scored {reached} on {score.test_set} of the test set."
-        _flag(submission, Flag.Kind.TOO_GOOD, f"{detail} {_ONLY_THE_FIRST}")
+        _flag(submission, Flag.Kind.TOO_GOOD, f"{_reached(score)} {_ONLY_THE_FIRST}")
+
+
+def _reached(score: Score) -> str:
+    primary = score.test_set.benchmark.definition.primary
+    value = f"{primary.title} {disclosure.rounded(score.metrics[primary.key])}"
+    return f"Its run {score.run} scored {value} on {score.test_set} of the test set."
 
 
 def _is_too_good(submission: Submission, score: Score) -> bool:

@@ -142,6 +142,8 @@ def test_a_flag_names_another_run_that_bears_it_out_now(console, similarity, riv
     files = {name: gold.replace(b"score", b"prediction") for name, gold in golds.items()}
     address = reverse("console-submission", args=[submit(rival, similarity, files).pk])
     assert "On the live test set" not in console.get(address).text
+    load_gold(PAIRS, SIMILARITY.gold() + b"\n")
+    assert "On the live test set, its run heb, seed 1 passes" in console.get(address).text
     load_gold(PAIRS, REVERSED.gold())
     assert "On the live test set, its run heb, seed 2 passes" in console.get(address).text
 
