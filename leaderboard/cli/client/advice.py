@@ -70,8 +70,8 @@ def how_to_mend(submission: Json, not_taken: list[str], fields: Json, cells: set
     if len(asked) > 1:
         return (
             f"{len(asked)} files ask, and an answer holds for all of them that you give. If they "
-            "need different answers, give one file's path at a time, or answer on the page, which "
-            "also reaches into a zip.\n"
+            "need different answers, give one file's path at a time with the options below, or "
+            "answer on the page, which also reaches into a zip.\n"
             f"To answer, run the command again with {options}"
         )
     if asked:
