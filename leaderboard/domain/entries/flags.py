@@ -38,7 +38,9 @@ def on_live_gold(flag: Flag) -> str:
             "file. If it was only corrected, a match with its old labels points to a leak."
         )
     is_named = any(_reached(score) in flag.detail for score in scores)
-    return "" if is_named else f"On the live test set, its run {scores[0].run} passes the bound."
+    return (
+        "" if is_named else f"On the live test set, its run {scores[0].run} is suspiciously good."
+    )
 
 
 def _too_good_now(submission: Submission) -> list[Score]:

@@ -143,9 +143,9 @@ def test_a_flag_names_another_run_that_bears_it_out_now(console, similarity, riv
     address = reverse("console-submission", args=[submit(rival, similarity, files).pk])
     assert "On the live test set" not in console.get(address).text
     load_gold(PAIRS, SIMILARITY.gold() + b"\n")
-    assert "On the live test set, its run heb, seed 1 passes" in console.get(address).text
+    assert "On the live test set, its run heb, seed 1 is suspiciously" in console.get(address).text
     load_gold(PAIRS, REVERSED.gold())
-    assert "On the live test set, its run heb, seed 2 passes" in console.get(address).text
+    assert "On the live test set, its run heb, seed 2 is suspiciously" in console.get(address).text
 
 
 def test_a_flag_says_when_the_live_test_set_does_not_bear_it_out(console, similarity, rival):
