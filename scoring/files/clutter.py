@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Collection
-from posixpath import splitext
+from posixpath import basename, splitext
+
+from scoring.errors import listing
 
 # The one remark on a file without a run that is no fault.
 PASSED_OVER = "was passed over: its path is that of a log, a config, the labels or the like."
@@ -41,6 +43,7 @@ _BY_PRODUCT = re.compile(
 # As often a run's own scores as its predictions.
 _REPORT = r"(^|/)((train(ing)?|val|dev|test|predict)_)?(results?|report|history|eval|logs?)"
 _JSON_REPORT = re.compile(rf"{_REPORT}\.json$", re.IGNORECASE)
+_ANY_REPORT = re.compile(rf"{_REPORT}\.(json|txt)$", re.IGNORECASE)
 _PICKLE = re.compile(r"\.(pkl|pickle|pth?|joblib)$", re.IGNORECASE)  # It is never loaded
 # A copy of the labels or the inputs. The labels would score perfectly.
 _TEST_DATA = re.compile(
@@ -91,6 +94,19 @@ def likeliest(paths: list[str]) -> list[str]:
     found = _without(paths, _BY_PRODUCT, _PICKLE, _JSON_REPORT, _TEXT_REPORT_OR_LABELS)
     # The labels would score perfectly, so no doubtful file yields to what may be them.
     return _without(paths, _BY_PRODUCT) if any(map(may_be_labels, found)) else found
+
+
+def choice_doubts(chosen: str, paths: list[str]) -> list[str]:
+    """A warning if what may be a report is read only because the others are still less likely."""
+    others = [path for path in paths if path != chosen and not is_by_product(path)]
+    if not others or not _ANY_REPORT.search(chosen) or "pred" in basename(chosen).lower():
+        return []
+    return [
+        f"{chosen} was taken for the predictions, and not {listing(others)}. If it is only a "
+        "report, leave it out."
+        + " A pickle is never loaded: save its values as CSV, JSON or plain text."
+        * any(map(_PICKLE.search, others))
+    ]
 
 
 def saved_anew(paths: Collection[str], rejected: Collection[str]) -> list[str]:

@@ -81,6 +81,19 @@ def test_a_trainers_predictions_win_over_its_report_and_never_lose_to_the_labels
     assert [run.rivals for run in runs(files | {"labels.txt": true})] == [3]
 
 
+@pytest.mark.parametrize(
+    ("report", "other"),
+    [("results.json", "pred.pkl"), ("test_results.txt", "out.pt"), ("eval.txt", "results.json")],
+)
+def test_a_report_that_wins_by_elimination_names_what_it_displaced(runs, report, other):
+    [run] = runs({report: b'{"f1": 0.6}', other: b"{}", "model.pt": b"weights"})
+    [warning] = run.warnings
+    assert warning.startswith(f"{report} was taken for the predictions, and not “{other}”.")
+    assert ("pickle" in warning) == (other != "results.json")
+    [sure] = runs({"predict_results.txt": "\n".join(map(str, SAID)).encode(), other: b"{}"})
+    assert (sure.status, sure.warnings) == ("scored", ())
+
+
 @pytest.mark.parametrize("name", ["eval.json", "results.json", "predictions.pkl"])
 def test_what_may_be_the_labels_never_wins_by_elimination(runs, name):
     files = {name: b"{}", "labels.npy": npy(TRUE)}

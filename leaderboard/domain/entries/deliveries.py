@@ -181,6 +181,8 @@ def _placement(
     kept = set(likeliest) - set(clutter.saved_anew(likeliest, rejected))
     first, *rivals = _without_zipped_copies([each for each in among if each.path in kept])
     warnings = overruled(definition, delivery, first.path, needed)
+    if len(likeliest) == 1:
+        warnings += clutter.choice_doubts(first.path, [each.path for each in among])
     warnings += language_doubts(definition, first.path, cell.language)
     if not (delivery.language and cell.language in languages_named(definition, first.path)):
         warnings += tag_doubts(definition, first.path, cell.language)
