@@ -9,9 +9,17 @@ for (const current of document.querySelectorAll(".scrolls > [aria-current]")) {
 // So does the column that the table is sorted by.
 for (const sorted of document.querySelectorAll(".table-wrap [aria-sort]")) {
   const table = sorted.closest(".table-wrap");
-  const beyond = sorted.offsetLeft + sorted.offsetWidth - table.clientWidth;
-  // The rank and the system stay in view, and half a range between them would mislead.
-  if (beyond > 0) table.scrollLeft = Math.max(beyond + 16, table.querySelector("th.system")?.offsetLeft ?? 0);
+  const end = sorted.offsetLeft + sorted.offsetWidth;
+  if (end <= table.clientWidth) continue;
+  // The system stays in view. Half a number beside it would mislead, so a column starts there.
+  const system = table.querySelector("th.system");
+  const pinned = parseFloat(getComputedStyle(system).left) + system.offsetWidth || 0;
+  const columns = [...sorted.parentElement.children];
+  const first = columns.find((each) => pinned + end - each.offsetLeft <= table.clientWidth) ?? sorted;
+  const wanted = first.offsetLeft - pinned;
+  const lacking = wanted + table.clientWidth - table.scrollWidth;
+  if (lacking > 0) sorted.closest("table").style.borderRight = `${2 * lacking}px solid transparent`;
+  table.scrollLeft = wanted;
 }
 
 // A comparison takes two rows, so a third pick replaces the first.

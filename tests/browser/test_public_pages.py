@@ -71,6 +71,21 @@ def test_on_a_phone_the_rank_stays_in_view_however_the_table_is_sorted(page, liv
         assert frame["x"] <= rank["x"] <= system["x"] - rank["width"] + 1
 
 
+def test_on_a_phone_sorting_cuts_no_number_in_half(page, live_server, entries):
+    page.set_viewport_size({"width": 390, "height": 800})
+    addresses = [f"{SWAHILI}?sort=-{key}" for key in ("mrr", "ndcg@10", "seeds", "date")]
+    for address in (*addresses, f"{OVERVIEW}?sort=-kat"):
+        assert page.goto(live_server.url + address).ok
+        frame, system, own = (
+            page.locator(each).first.bounding_box()
+            for each in (".table-wrap", "th.system", "[aria-sort]")
+        )
+        edge = system["x"] + system["width"]
+        cells = page.locator("tbody tr").first.locator("td:visible").all()
+        assert any(abs(cell.bounding_box()["x"] - edge) < 2 for cell in cells), address
+        assert edge - 2 < own["x"] < frame["x"] + frame["width"] - own["width"] + 2, address
+
+
 def test_a_table_is_sorted_filtered_exported_and_compared_without_javascript(
     browser, live_server, entries
 ):
