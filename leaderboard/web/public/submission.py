@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from leaderboard.domain import disclosure
@@ -43,6 +43,9 @@ def submission(request: HttpRequest, pk: UUID) -> HttpResponse:
     is_listed = disclosure.is_listed(entry)
     # A listed entry looks the same to its team as to anyone, so they can see what it gives away.
     report = reports.report(entry, insider=not is_listed)
+    was_scored = any(run.metrics or run.outdated for run in report.runs)
+    if not was_scored and disclosure.is_member(request.user, entry.team):
+        return redirect("my-submission", entry.pk)  # Which says why
     metrics = comparison.testable(definition.metrics)
     metric = pages.chosen_metric(request, metrics)
     estimates = {key: each.metrics.get(metric.key, Estimate()) for key, each in placed.items()}

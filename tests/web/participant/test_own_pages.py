@@ -185,3 +185,10 @@ def test_a_changed_file_for_a_scored_cell_is_called_changed(client, ranking, par
     page = client.get(f"/my/submissions/{entry.pk}/").text
     assert "from this file with other contents" in page
     assert "only lacks a language" not in page
+
+
+def test_the_address_of_an_entry_without_scores_tells_its_team_why(client, ranking, participant):
+    entry = builders.submit(participant, ranking, {SWH: CUT_SHORT})
+    assert "Not scored" in client.get(entry.get_absolute_url(), follow=True).text
+    client.logout()
+    assert "No scores yet" in client.get(entry.get_absolute_url()).text
