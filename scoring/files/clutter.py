@@ -13,7 +13,7 @@ _JUNK = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
 _BY_PRODUCT = re.compile(
     r"""(
       # Scripts, configs, notes, plots and backups
-      \.(py|pyc|sh|sbatch|slurm|ipynb|ya?ml|toml|ini|cfg|png|jpe?g|svg|bak|orig|tmp) | ~
+      \.(py|pyc|sh|sbatch|slurm|ipynb|ya?ml|toml|ini|cfg|png|jpe?g|svg|bak|orig|tmp|lock|pid) | ~
     | \.(md|rst|tex|bib|pdf|docx?|odt|pptx?)
     | (\b|_)(config|args|arguments|opts|options|hparams|params|hyperparam(eter)?s)\.(json|txt)
     | (\b|_)(label2id|id2label|label_?map(ping)?)\.(json|txt)
@@ -29,10 +29,12 @@ _BY_PRODUCT = re.compile(
     | (\b|_)metrics\.(jsonl?|txt|[ct]sv)
     | (^|/)((train|val|eval|run|wandb|results?|metrics?)[-_])?
       (summary|loss|losses|stats|emissions)\.(json|txt|csv|npy)
+    | ((similarity|classification|accuracy|mse|triplet)_evaluation|evaluator)_[^/]*results\.csv
     | (^|/)(done|_?success|finished|(cmd|command)(\.txt)?)
     | (^|/)(wandb|mlruns)/(?!.*pred).* | \.wandb
       # Models. Any other .pt or .pkl may hold predictions, and is told that it is never loaded.
-    | \.(ckpt|safetensors|onnx|model) | \.index\.json
+    | \.(ckpt|safetensors|onnx|model|jinja) | \.index\.json | (^|/)pytorch_[^/]*\.bin
+    | (^|/)(config_sentence_transformers|modules)\.json | (^|/)flax_model\.msgpack
     | (\b|_)(model|checkpoint|weights|best|last|optimizer|scheduler|rng_state|training_args)
       [-_0-9]*\.(pt|pth|bin|h5)
     | (\b|_)(embeddings|embs|features|vectors)\.(np[yz]|pt)

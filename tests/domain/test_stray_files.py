@@ -154,6 +154,9 @@ def test_a_by_product_is_no_rival_for_a_cell(ranking, participant):
         *("training_log.csv", "log.csv", "trainer_log.jsonl", "history.csv", "metrics.jsonl"),
         *("classification_report.txt", "confusion_matrix.csv", "label2id.json", "opts.json"),
         *("test_results.txt", "eval.txt", "log.json", "labels.txt", "TODO.txt"),
+        *("config_sentence_transformers.json", "modules.json", "1_Pooling/config.json", "uv.lock"),
+        *("eval/similarity_evaluation_sts-dev_results.csv", "CECorrelationEvaluator_results.csv"),
+        *("pytorch_model-00001-of-00002.bin", "pytorch_adapter.bin", "chat_template.jinja"),
     ]
     by_products = {f"{ZERO_SHOT}/swh/{name}": b"0.6" for name in names}
     entry = submit(participant, ranking, {**by_products, SWH: GOOD})
@@ -236,3 +239,9 @@ def test_only_an_unchanged_rejected_file_yields_and_only_to_its_namesake(
     uploads.add_files(by=participant, submission=entry, delivery=again)
     drain()
     assert entry.runs.get().status == status
+
+
+@pytest.mark.parametrize(("other", "told"), [("val_pred.npy", True), ("pred_b.npy", False)])
+def test_rivals_are_told_when_they_seem_to_be_for_different_splits(runs, other, told):
+    [run] = runs({"train_en/test_pred.npy": npy(SAID), f"train_en/{other}": npy(TRUE)})
+    assert (run.rivals, "different splits" in run.errors[0]) == (2, told)

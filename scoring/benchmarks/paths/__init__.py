@@ -13,6 +13,7 @@ from scoring.errors import listing
 
 ABOUT_THE_PATH = "The path"  # How a warning starts that holds however the file is read
 NO_FREE_CELL = "has no free cell"  # Said of a file whose cell holds a run that never changes
+_SPLITS = {"train", "val", "valid", "validation", "dev"}
 
 
 @dataclass(frozen=True, order=True)
@@ -49,11 +50,15 @@ def place(
 
 
 def rivalry(cell: Cell, paths: list[str]) -> str:
-    return (
-        f"{len(paths)} files are for {cell}: {', '.join(paths[:20])}. "
-        "Keep one. If they are runs of one system, give each its own seed, as in seed2.txt. "
-        "If they are parts of one run, join them. Another system needs a submission of its own."
-    )
+    # It is only said, since a validation split is often the one that is scored, as MIND's is.
+    if len({frozenset(_SPLITS.intersection(words(path))) for path in paths}) > 1:
+        advice = "They seem to be for different splits: keep the one for this test set."
+    else:
+        advice = (
+            "Keep one. If they are runs of one system, give each its own seed, as in seed2.txt. "
+            "If they are parts of one run, join them. Another system needs a submission of its own."
+        )
+    return f"{len(paths)} files are for {cell}: {', '.join(paths[:20])}. {advice}"
 
 
 def count_of_rivals(error: str) -> int:
