@@ -4,6 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
+from posixpath import basename
 from typing import Any
 
 import click
@@ -19,6 +20,7 @@ PENDING = ("queued", "scoring")
 UNSCORED = ("rejected", "failed")
 MOST_RUNS_IN_FULL = 20
 MOST_PROBLEMS_OF_SEVERAL = 3  # Or one file's would bury the others'
+MOST_PATHS_ASIDE = 3  # Beyond it names alone are given, since each seed's folder repeats them
 RUN_COLUMNS = ("Setting", "Language", "Seed", "Status")
 SHORTEST_WAIT, LONGEST_WAIT = 0.2, 5.0
 PATIENCE_SECONDS = 15
@@ -69,7 +71,8 @@ def table(submission: Json, metrics: list[Json]) -> str:
 def remarks(submission: Json, not_taken: list[str]) -> Iterator[str]:
     """What was passed over, warnings, and last why files were not scored."""
     if aside := [x.removesuffix(PASSED_OVER).strip() for x in not_taken if not _is_fault(x)]:
-        yield f"Passed over, as a log, a config, the labels or the like: {listing(aside)}."
+        names = aside if len(aside) <= MOST_PATHS_ASIDE else dict.fromkeys(map(basename, aside))
+        yield f"Passed over, as a log, a config, the labels or the like: {listing(names)}."
     warned = defaultdict(list)
     for run in submission["runs"]:
         for warning in run["warnings"]:

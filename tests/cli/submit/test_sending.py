@@ -7,6 +7,8 @@ import httpx
 import pytest
 
 from leaderboard.cli.client import api
+from leaderboard.cli.client.results import remarks
+from scoring.files.clutter import PASSED_OVER
 from tests.support import builders
 from tests.support.entries import CUT_SHORT, FIN, GOOD, OTHER, SWH, mine
 from tests.support.files import write, zipped
@@ -292,3 +294,9 @@ def test_rejected_files_yield_to_their_copy_with_another_ending(site, submit, tm
     assert again.count("is passed over for its mended copy") == 2
     assert "2 files had arrived already" in again
     assert "Sending" not in again
+
+
+def test_what_each_seeds_folder_repeats_is_named_once():
+    errors = [f"seed{n}/{name} {PASSED_OVER}" for n in (1, 2) for name in ("a.log", "model.pt")]
+    [remark] = remarks({"runs": [], "errors": errors}, errors)
+    assert remark.endswith(": “a.log”, “model.pt”.")
