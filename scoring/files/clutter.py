@@ -86,6 +86,10 @@ def may_be_labels(path: str) -> bool:
     return bool(_LABELS.search(path))
 
 
+def may_be_report(path: str) -> bool:
+    return bool(_ANY_REPORT.search(path)) and "pred" not in basename(path).lower()
+
+
 def likely_predictions(paths: list[str]) -> list[str]:
     """Those of an entry's files that are no by-product and no test data, if there are any."""
     return _without(paths, _BY_PRODUCT, _TEST_DATA)
@@ -101,7 +105,7 @@ def likeliest(paths: list[str]) -> list[str]:
 def choice_doubts(chosen: str, paths: list[str]) -> list[str]:
     """A warning if what may be a report is read only because the others are still less likely."""
     others = [path for path in paths if path != chosen and not is_by_product(path)]
-    if not others or not _ANY_REPORT.search(chosen) or "pred" in basename(chosen).lower():
+    if not (others and may_be_report(chosen)):
         return []
     return [
         f"{chosen} was taken for the predictions, and not {listing(others)}. If it is only a "

@@ -140,6 +140,14 @@ def test_a_log_beside_a_file_is_passed_over_and_a_lone_one_is_read(ranking, part
     assert [str(run) for run in lone.runs.filter(status="scored")] == [f"swh, {ZERO_SHOT}, seed 1"]
 
 
+@pytest.mark.parametrize(("name", "is_fault"), [("preds.txt", False), ("results.json", True)])
+def test_a_report_that_names_no_track_is_passed_over(ranking, participant, name, is_fault):
+    files = {f"zs_mono/swh/{name}": GOOD, "zs_mono/test_results.json": b'{"auc": 0.6}'}
+    report = reports.report(submit(participant, ranking, files), insider=True)
+    assert report.counts == {"scored": 1}
+    assert (len(report.not_taken), len(report.passed_over)) == (is_fault, not is_fault)
+
+
 def test_a_by_product_is_no_rival_for_a_cell(ranking, participant):
     names = [
         *("metrics.json", "dev_metrics.json", "Notes.txt", "seed1.txt.bak", "seed1.txt~"),

@@ -128,7 +128,8 @@ def sort(
             unplaced[candidate] = own or refusal.problems
     _pass_over_labels(definition, cells)
     # A by-product is named unless its track has predictions, since it may have been meant as such.
-    filled, taken = {(cell.setting, cell.language) for cell in cells}, set(data)
+    filled = {(cell.setting, cell.language) for cell in cells}
+    taken = set(data) - _reports_without_track(unplaced, cells)
     for each in candidates:
         if each not in taken and _track_of(definition, delivery, each.path) not in filled:
             unplaced[each] = [f"{each.path} {clutter.PASSED_OVER}"]
@@ -158,6 +159,16 @@ def _pass_over_labels(definition: Definition, cells: dict[Cell, list[Candidate]]
             ]
         if not own:
             del cells[cell]
+
+
+def _reports_without_track(
+    unplaced: Collection[Candidate], cells: dict[Cell, list[Candidate]]
+) -> set[Candidate]:
+    """A `results.json` above or beside the predictions for several languages names none itself."""
+    placed = [each.path for own in cells.values() for each in own]
+    if all(map(clutter.may_be_report, placed)):  # Then that is what predictions are called here
+        return set()
+    return {each for each in unplaced if clutter.may_be_report(each.path)}
 
 
 def _track_of(definition: Definition, delivery: Delivery, path: str) -> tuple[str, str] | None:
