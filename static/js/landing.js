@@ -37,11 +37,11 @@ export async function showLanding(form, offered, chosen, setTaken) {
   const controls = (file) => (chosen.length > 1 ? waysOut(file, faulty).map(([text, out]) => button(text, out, false)) : []);
   const placed = (file, mark = [], className = "") => row([...described(form, file), ...mark], controls(file), className);
   box.querySelector("ul").replaceChildren(
-    ...rivals.map((each) => placed(each, badge("error", filled?.has(each.cell) ? "filled by another file" : "shared: keep one file, or join them"))),
+    ...rivals.map((each) => placed(each, badge("error", filled?.has(each.cell) ? "filled by another file" : "same track and seed: keep one file"))),
     ...strays.map((each) => row(each.errors, controls(each))),
     ...[...doubts].flatMap(([doubt, own]) => [row([doubt], [], "doubted"), ...own.map((each) => placed(each, [], "doubted"))]),
     ...sound.filter(({ warnings }) => !warnings.length).map((each) => placed(each)),
-    ...packed.map(({ path }) => row([code(path), " is placed once it arrives"], controls({ path, errors: [] }))),
+    ...packed.map(({ path }) => row([code(path), " is placed once it arrives"], controls({ path }))),
     ...leftOut.map((each) => row([code(each.path), " is left out"], [button("Put back", [each.path], true)])),
     ...late.map((each) => placed(each, badge("", "filled already"))),
     ...aside.map((each) => row(each.errors)),
@@ -114,10 +114,13 @@ function tally(placed, total) {
 }
 
 // Each as a caption, and the paths that it leaves out. A stray file tends to lie in every seed's folder.
-function waysOut({ path, errors }, faulty) {
+function waysOut({ path }, faulty) {
   const nameOf = (whole) => whole.split("/").at(-1);
-  const namesakes = faulty.map((each) => each.path).filter((other) => errors.length && nameOf(other) === nameOf(path));
-  return [["Leave out", [path]], ...(namesakes.length > 1 ? [[`Leave out all ${namesakes.length} so named`, namesakes]] : [])];
+  const isNamesake = (other) => nameOf(other.path) === nameOf(path);
+  const keepsAFile = ({ cell }) => !cell || faulty.some((other) => other.cell === cell && !isNamesake(other));
+  const spare = faulty.filter((each) => isNamesake(each) && keepsAFile(each)).map((each) => each.path);
+  const isOfSeveral = spare.length > 1 && spare.includes(path);
+  return [["Leave out", [path]], ...(isOfSeveral ? [[`Leave out ${spare.length} spare files so named`, spare]] : [])];
 }
 
 function described(form, { path, cell }) {

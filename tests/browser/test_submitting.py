@@ -214,6 +214,11 @@ def test_the_form_shows_where_files_land_before_they_are_sent(page, url, tmp_pat
     landing.get_by_text("Leave out").evaluate_all("all => all.slice(0, 2).map((x) => x.click())")
     expect(landing.locator("summary")).to_have_text("4 of 6 files placed, in 1 track; 2 left out")
 
+    twins = {f"{code}/fold{n}/preds.txt": GOOD for code in ("vie", "tha") for n in "ab"}
+    page.set_input_files("#id_folder", write(tmp_path / "twins", twins))
+    expect(landing.locator("summary")).to_contain_text("4 with the track and seed of another")
+    expect(landing.get_by_text("so named")).to_have_count(0)  # It would leave no file
+
     files = {f"vie/{seed}/{name}.txt": GOOD for seed in (1, 2) for name in ("dev", "test")}
     files |= {"tha/seed10.txt": GOOD, "tha/seed2.txt": GOOD, "tha/train.log": b"Done"}
     page.set_input_files("#id_folder", write(tmp_path / "entry", files))
@@ -225,7 +230,7 @@ def test_the_form_shows_where_files_land_before_they_are_sent(page, url, tmp_pat
     assert serious_violations(page) == []
     assert page.request.get(f"{url}/api/v1/submissions/").json()["count"] == 0
 
-    landing.locator("li", has_text="1/dev.txt").get_by_text("all 2 so named").click()
+    landing.locator("li", has_text="1/dev.txt").get_by_text("2 spare files so named").click()
     expect(landing.locator("summary")).to_contain_text("4 of 7 files placed, in 2 tracks")
     landing.locator("li", has_text="seed10.txt").get_by_text("Leave out").click()
     page.get_by_label("Name", exact=True).fill("Weeded")
