@@ -36,6 +36,7 @@ def competition(request: UserRequest, benchmark: Benchmark) -> HttpResponse:
             finals.reveal(by=by, benchmark=benchmark)
         return here
     revealing = schedule.reveal_is_asked(benchmark)
+    benchmark.refresh_from_db(fields=["revealed_at"])  # Its job may have ended just now
     tables = finals.ranked_tables(benchmark)
     previewing = tables and "table" in request.GET and not revealing
     unshared = benchmark.tracks.exclude(test_set__private_share__gt=0)

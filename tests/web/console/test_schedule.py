@@ -6,7 +6,7 @@ import pytest
 from django.urls import reverse
 
 from leaderboard.domain.entries import follow_ups, uploads
-from leaderboard.domain.organising import moderation, schedule
+from leaderboard.domain.organising import finals, moderation, schedule
 from leaderboard.models import Benchmark, Submission
 from scoring.errors import Refusal
 from tests.support.builders import delivery, drain, upload
@@ -133,3 +133,20 @@ def test_only_places_are_offered_as_time_zones(monkeypatch):
     listed = {"Asia/Jerusalem", "US/Eastern", "Etc/GMT+3", "build/etc/localtime", "Factory"}
     monkeypatch.setattr(schedule, "available_timezones", lambda: listed)
     assert list(schedule.time_zones.__wrapped__())[2:] == ["Asia/Jerusalem", "US/Eastern"]
+
+
+def test_a_reveal_that_ends_while_its_page_is_drawn_is_shown(
+    console, contest, participant, monkeypatch
+):
+    submit_pairs(participant, contest, "Final", 2)
+    close(contest)
+    finals.reveal(by=None, benchmark=contest)
+    is_asked = schedule.reveal_is_asked
+
+    def overtaken(benchmark):
+        monkeypatch.undo()
+        drain()
+        return is_asked(benchmark)
+
+    monkeypatch.setattr(schedule, "reveal_is_asked", overtaken)
+    assert "It was revealed on" in console.get(reverse("console-competition", args=[PAIRS])).text
