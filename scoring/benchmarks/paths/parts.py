@@ -25,6 +25,10 @@ _TARGET = re.compile(
     r"(?<![a-z0-9])(?:(?:tgt|target)[-_]?lang(?:uage)?[-_=]|tgt[-_=]|target=)([a-z]+)",
     re.IGNORECASE,
 )
+_KEYED_TAG = re.compile(
+    r"(?P<source>(train|src|source|pivot)[a-z]*[-_.]?)?lang(uage)?=(?P<tag>[a-z]{2})(?![a-z-])",
+    re.IGNORECASE,
+)
 _MAX_WORDS_IN_A_NAME = 6
 _MAX_DEPTH = 12
 
@@ -137,6 +141,7 @@ class Part:
 
 def split(definition: Definition, path: str) -> list[Part]:
     """The file's name, and then its folders from the nearest on."""
+    path = _KEYED_TAG.sub(lambda key: _spelled_out(definition, key), path)
     path = _TARGET.sub(lambda key: key[1] if definition.find_language(key[1]) else key[0], path)
     names = re.split(r"[/\\]", _KEY.sub("", _Y_HAT.sub("pred", path)))
     names[-1] = _NUMBERED.sub(r"\g<0>_", _SD.sub("", names[-1]))
@@ -170,6 +175,12 @@ def possible_settings(
         values = nearest({setting.facets.get(facet, setting.slug) for setting in possible})
         possible = [each for each in possible if each.facets.get(facet, each.slug) in values]
     return possible
+
+
+def _spelled_out(definition: Definition, key: re.Match[str]) -> str:
+    """After `lang=` two letters are no plain word, whatever else the name holds."""
+    language = None if key["source"] else definition.find_language(key["tag"])
+    return key[0].removesuffix(key["tag"]) + language.code if language else key[0]
 
 
 def _mentions(phrases: set[str], names: Iterable[str]) -> bool:
