@@ -34,7 +34,7 @@ export async function showLanding(form, offered, chosen, setTaken) {
     const onclick = () => { setTaken(meant, isTaken); summary.focus({ preventScroll: true }); };
     return element("button", { type: "button", className: "small secondary", textContent, onclick });
   };
-  const controls = (file) => (chosen.length > 1 ? waysOut(file, faulty).map(([text, out]) => button(text, out, false)) : []);
+  const controls = (file) => (chosen.length > 1 ? waysOut(file, faulty, files).map(([text, out]) => button(text, out, false)) : []);
   const placed = (file, mark = [], className = "") => row([...described(form, file), ...mark], controls(file), className);
   box.querySelector("ul").replaceChildren(
     ...rivals.map((each) => placed(each, badge("error", filled?.has(each.cell) ? "filled by another file" : "same track and seed: keep one file"))),
@@ -114,13 +114,13 @@ function tally(placed, total) {
 }
 
 // Each as a caption, and the paths that it leaves out. A stray file tends to lie in every seed's folder.
-function waysOut({ path }, faulty) {
+function waysOut({ path }, faulty, files) {
   const nameOf = (whole) => whole.split("/").at(-1);
   const isNamesake = (other) => nameOf(other.path) === nameOf(path);
-  const keepsAFile = ({ cell }) => !cell || faulty.some((other) => other.cell === cell && !isNamesake(other));
-  const spare = faulty.filter((each) => isNamesake(each) && keepsAFile(each)).map((each) => each.path);
-  const isOfSeveral = spare.length > 1 && spare.includes(path);
-  return [["Leave out", [path]], ...(isOfSeveral ? [[`Leave out ${spare.length} spare files so named`, spare]] : [])];
+  const keepsAFile = ({ cell }) => !cell || files.some((other) => other.cell === cell && !isNamesake(other));
+  const alike = faulty.filter((each) => isNamesake(each) && keepsAFile(each)).map((each) => each.path);
+  const isOfSeveral = alike.length > 1 && alike.includes(path);
+  return [["Leave out", [path]], ...(isOfSeveral ? [[`Leave out ${alike.length} × ${nameOf(path)}`, alike]] : [])];
 }
 
 function described(form, { path, cell }) {

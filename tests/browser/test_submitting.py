@@ -217,7 +217,7 @@ def test_the_form_shows_where_files_land_before_they_are_sent(page, url, tmp_pat
     twins = {f"{code}/fold{n}/preds.txt": GOOD for code in ("vie", "tha") for n in "ab"}
     page.set_input_files("#id_folder", write(tmp_path / "twins", twins))
     expect(landing.locator("summary")).to_contain_text("4 with the track and seed of another")
-    expect(landing.get_by_text("so named")).to_have_count(0)  # It would leave no file
+    expect(landing.get_by_text("× preds.txt")).to_have_count(0)  # It would leave no file
 
     files = {f"vie/{seed}/{name}.txt": GOOD for seed in (1, 2) for name in ("dev", "test")}
     files |= {"tha/seed10.txt": GOOD, "tha/seed2.txt": GOOD, "tha/train.log": b"Done"}
@@ -230,7 +230,7 @@ def test_the_form_shows_where_files_land_before_they_are_sent(page, url, tmp_pat
     assert serious_violations(page) == []
     assert page.request.get(f"{url}/api/v1/submissions/").json()["count"] == 0
 
-    landing.locator("li", has_text="1/dev.txt").get_by_text("2 spare files so named").click()
+    landing.locator("li", has_text="1/dev.txt").get_by_text("Leave out 2 × dev.txt").click()
     expect(landing.locator("summary")).to_contain_text("4 of 7 files placed, in 2 tracks")
     landing.locator("li", has_text="seed10.txt").get_by_text("Leave out").click()
     page.get_by_label("Name", exact=True).fill("Weeded")
@@ -252,6 +252,7 @@ def test_the_form_shows_where_files_land_before_they_are_sent(page, url, tmp_pat
     page.set_input_files("#id_folder", tmp_path / "entry")
     strays = landing.locator("li", has_text="filled by another file")
     expect(strays).to_contain_text(["1/dev.txt", "2/dev.txt"])
+    expect(strays.get_by_text("Leave out 2 × dev.txt")).to_have_count(2)
 
     (tmp_path / "entry/tha/seed10.txt").rename(tmp_path / "entry/notes.md")
     for seed in (1, 2):
