@@ -7,6 +7,7 @@ from leaderboard.cli.client.results import UNSCORED, Json, noun
 from scoring.benchmarks import track_name
 from scoring.benchmarks.paths import NO_FREE_CELL, count_of_rivals
 from scoring.errors import listing, usual_threshold
+from scoring.files.clutter import is_passed_over
 
 PLACING = ("language", "setting", "seed")
 _TAG = re.compile(r"is not clear\. If “\w+” stands for ([^,]+)")
@@ -55,6 +56,8 @@ def how_to_mend(submission: Json, not_taken: list[str], fields: Json, cells: set
         )
     add_to = f"--add-to {submission['id']}" + " --check" * submission["check_only"]
     unscored = {run["cell"] for run in submission["runs"] if run["status"] in UNSCORED}
+    if not unscored and all(count_of_rivals(x) or is_passed_over(x) for x in not_taken):
+        return "Those cells are filled already, so nothing needs to be sent again."
     if not unscored:
         return (
             f"To fill this {noun(submission)}'s open cells, run the command again once the cause "

@@ -192,3 +192,12 @@ def test_the_address_of_an_entry_without_scores_tells_its_team_why(client, ranki
     assert "Not scored" in client.get(entry.get_absolute_url(), follow=True).text
     client.logout()
     assert "No scores yet" in client.get(entry.get_absolute_url()).text
+
+
+def test_rivals_for_scored_cells_are_not_told_to_fill_open_ones(client, ranking, participant):
+    entry = builders.submit(participant, ranking, {SWH: GOOD})
+    files = {SWH: GOOD, SWH.replace("seed1", "val_seed1"): CUT_SHORT, FIN: GOOD}
+    uploads.add_files(by=participant, submission=entry, delivery=builders.delivery(files))
+    report = client.get(f"/api/v1/submissions/{entry.pk}/").json()
+    assert how_to_mend(report, report["errors"], {}, set()).startswith("Those cells are filled")
+    assert "open cells" in how_to_mend(report, ["a.txt fits no track"], {}, set())
