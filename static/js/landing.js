@@ -43,7 +43,7 @@ export async function showLanding(form, offered, chosen, setTaken) {
     ...sound.filter(({ warnings }) => !warnings.length).map((each) => placed(each)),
     ...packed.map(({ path }) => row([code(path), " is placed once it arrives"], controls({ path }))),
     ...leftOut.map((each) => row([code(each.path), " is left out"], [button("Put back", [each.path], true)])),
-    ...late.map((each) => placed(each, badge("", "filled already"))),
+    ...late.map((each) => placed(each, badge("", "filled already: no change is taken"))),
     ...aside.map((each) => row(each.errors)),
     ...ignored.slice(0, MOST_IGNORED_NAMED).map((path) => row([code(path), " is passed over"])),
   );
