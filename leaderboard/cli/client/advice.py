@@ -27,12 +27,12 @@ def how_to_choose(errors: list[str]) -> list[str]:
 
 def how_to_leave_out(submission: Json, not_taken: list[str]) -> list[str]:
     errors = [*not_taken, *(error for run in submission["runs"] for error in run["errors"])]
-    rivalries = [error for error in errors if count_of_rivals(error)]
-    if any(".zip/" in error.lower() for error in rivalries):
+    strays = [error for error in errors if count_of_rivals(error) or "fits no track" in error]
+    if any(".zip/" in error.lower() for error in strays):
         return [
             "To leave out a file of a zip, zip the rest anew, or send the folder with --exclude."
         ]
-    return ["To leave a file out, give its name or a pattern with --exclude."] * bool(rivalries)
+    return ["To leave a file out, give its name or a pattern with --exclude."] * bool(strays)
 
 
 def on_scales(runs: list[Json]) -> str:

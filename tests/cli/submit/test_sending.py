@@ -300,3 +300,11 @@ def test_what_each_seeds_folder_repeats_is_named_once():
     errors = [f"seed{n}/{name} {PASSED_OVER}" for n in (1, 2) for name in ("a.log", "model.pt")]
     [remark] = remarks({"runs": [], "errors": errors}, errors)
     assert remark.endswith(": “a.log”, “model.pt”.")
+
+
+@pytest.mark.slow
+def test_a_file_that_fits_no_track_is_told_how_to_stay_at_home(submit, tmp_path):
+    folder = write(tmp_path / "one", {SWH: GOOD, "summary_table.csv": b"lang,auc\nsw,0.6"})
+    command = [folder, "--name", "Tabled", "--check"]
+    assert "a pattern with --exclude" in submit(*command).stderr
+    assert submit(*command, "--exclude", "summary_table.csv").exit_code == 0
