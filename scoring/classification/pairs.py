@@ -54,7 +54,8 @@ def read(
 def _softmax(first: Floats, second: Floats, rows: Rows, threshold: float | None) -> list[Floats]:
     """Of logits or log-probabilities. A model's have fractions, and some are negative."""
     found = f"{rows.origin.name} has two values a row that are not probabilities"
-    if min(first.min(), second.min()) >= 0 or any((x % 1 == 0).all() for x in (first, second)):
+    learned = (first, second) if first.any() else (second,)  # The first may be fixed at 0
+    if min(first.min(), second.min()) >= 0 or any((x % 1 == 0).all() for x in learned):
         raise Refusal(f"{found}, since some lie outside 0 to 1. Write those, or the labels.")
     if threshold is None or not 0 < threshold < 1:
         raise Refusal(

@@ -174,7 +174,8 @@ def _has_other_integers(cells: Sequence[Cell], classes: Classes) -> bool:
 
 def _are_two_classes(table: Table, pair: Sequence[int]) -> bool:
     first, second = (parse_numbers(table.sampled(column)) for column in pair)
-    are_fractions = all((x > np.floor(x)).any() for x in (first, second))
+    is_first_fixed = not first.any() and (second < 0).any()  # As one logit is made into two
+    are_fractions = all((x > np.floor(x)).any() for x in (first, second)[int(is_first_fixed) :])
     with np.errstate(all="ignore"):
         sum_to_one = np.mean(np.abs(first + second - 1) < 0.02) > 0.9
     return bool(sum_to_one or (are_fractions and table.header is None))

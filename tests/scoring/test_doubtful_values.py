@@ -271,3 +271,12 @@ def test_pandas_numbered_header_is_told_by_the_count_of_rows(scored, sentences, 
         assert (result.metrics, result.warnings) == (clean.metrics, ())
     with pytest.raises(Refusal, match="a header such as “0”"):
         scored(sentences, lines("{}", SAID, header="0"))
+
+
+def test_a_first_logit_may_be_fixed_at_zero_but_is_never_a_label(scored, sentences):
+    logits = np.log(np.divide(CHANCES, np.subtract(1, CHANCES)))
+    result = scored(sentences, examples.npy(np.c_[0 * logits, logits]), threshold=0.5)
+    assert result.metrics == scored(sentences, table(CHANCES), threshold=0.5).metrics
+    for columns in [(examples.LABELS, logits), (0 * logits, CHANCES)]:
+        with pytest.raises(Refusal):
+            scored(sentences, examples.npy(np.column_stack(columns)), threshold=0.5)
