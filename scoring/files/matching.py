@@ -201,6 +201,8 @@ def unknown_ids(known: Ids, origin: Origin, which_are: str) -> str:
 def _by_id(gold: Labels, rows: Rows, ids: Ids) -> Array:
     targets = gold.ids.find(ids)
     unknown = np.flatnonzero(targets < 0)
+    if len(unknown):
+        _refuse_if_shifted(gold.ids, rows.origin, ids)
     fault = "unknown id."
     if problem := mostly_unknown(gold.ids, rows.origin, targets):
         rows.problems.add_first(problem)
@@ -211,3 +213,14 @@ def _by_id(gold: Labels, rows: Rows, ids: Ids) -> Array:
         )
     rows.blame(unknown, lambda row: fault if ids.text(row) else EMPTY_ID)
     return targets
+
+
+def _refuse_if_shifted(known: Ids, origin: Origin, ids: Ids) -> None:
+    """Nearly all would be found, each for its neighbour's row, and the errors would mislead."""
+    ours, theirs = distinct(known.loose_keys), distinct(ids.loose_keys)
+    for lower, higher, side in ((theirs, ours, "lower"), (ours, theirs, "higher")):
+        if len(ours) > 1 and np.array_equal(lower + np.uint64(1), higher):
+            raise Refusal(
+                f"{origin.name}: its ids are all one {side} than the test set's, whose first id is "
+                f"{shown(known.text(0))}. Use the test set's ids, and not row numbers."
+            )

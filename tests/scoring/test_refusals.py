@@ -314,3 +314,11 @@ def test_scattered_rows_must_name_their_candidates(scored, impressions):
 def test_rows_of_candidates_without_values_are_asked_for_some(scored, impressions, header):
     with pytest.raises(Refusal, match=r"no value for it\. Add a column “score” or “rank”"):
         scored(impressions, lines("{},{}", *LONG[:2], header=header))
+
+
+@pytest.mark.parametrize(("shift", "side"), [(-1, "lower"), (1, "higher")])
+def test_ids_that_are_off_by_one_are_named_so(scored, impressions, shift, side):
+    ids = [each + shift for each in examples.IMPRESSIONS]
+    with pytest.raises(Refusal, match=f"all one {side} than the test set's") as refused:
+        scored(impressions, examples.mind(examples.RANKS[::-1], ids[::-1]))
+    assert len(refused.value.problems) == 1
