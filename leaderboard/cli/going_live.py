@@ -50,6 +50,8 @@ def take_live(test_set: TestSet, file: Path) -> None:
     unfit_now = _unfit_runs(test_set)
     if returned := len(unfit - unfit_now):
         click.echo(f"It fits {counted(returned, 'run')} that had been unranked.")
+    if dropped := len(unfit_now - unfit):
+        click.echo(f"It unranks {counted(dropped, 'run')}.")
     _list_misfits(test_set)
     if unfit != unfit_now and not settings.MAIL_IS_CONFIGURED:
         click.echo("This command has no EMAIL_URL, so tell their teams yourself.", err=True)
@@ -158,7 +160,7 @@ def _tell_of_largest_move(
         old, new = (score_text(disclosure.rounded(each[run.pk])) for each in (before, after))
         title = test_set.benchmark.definition.primary.title
         moved = f"{title} moved most for {shown(run.submission)} ({run}): from {old} to {new}."
-        click.echo(moved if old != new else f"No run's {title} has moved.")
+        click.echo(moved if old != new else f"Of the runs that fit, no {title} has moved.")
 
 
 def _list_misfits(test_set: TestSet) -> None:

@@ -62,6 +62,7 @@ def test_a_correction_is_rescored_and_switched_to_once(polyboard, similarity, pa
 
     shorter = polyboard("import-gold", PAIRS, "FILE", file=GeneratedTestSet("similarity", 9).gold())
     assert "it does not fit 1 run" in shorter.stderr
+    assert "It unranks 1 run." in shorter.stdout
     assert "Entry, by participant (heb, seed 1): " in shorter.stderr
     assert "switch back" in shorter.stderr
     repaired = polyboard("import-gold", PAIRS, "FILE", file=REVERSED.gold())
