@@ -213,5 +213,5 @@ def test_an_organiser_is_told_which_choices_are_off_the_tables(client, board, ow
 
 def test_a_partial_entrys_tile_says_that_it_shows_one_language_of_several(client, board):
     partial, whole = enter(board, "A", tracks(0.6, ["swh", "fin"])), enter(board, "B", tracks(0.6))
-    assert "(1 of 2 languages)" in text(client.get(partial.get_absolute_url()))
-    assert "(1 of" not in text(client.get(whole.get_absolute_url()))
+    assert "(1 more below)" in text(client.get(partial.get_absolute_url()))
+    assert "more below)" not in text(client.get(whole.get_absolute_url()))
