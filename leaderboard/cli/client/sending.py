@@ -17,7 +17,7 @@ from leaderboard.cli.client.files import LocalFile, with_more_folders
 from leaderboard.cli.client.results import noun
 from leaderboard.cli.progress import progress_bar
 from scoring.errors import Refusal, counted
-from scoring.files.clutter import is_by_product, saved_anew
+from scoring.files.clutter import is_by_product, is_passed_over, saved_anew
 from scoring.files.limits import MB, size_text
 
 BATCH_BYTES = 8 * MB
@@ -46,7 +46,8 @@ class Sender:
         except KeyboardInterrupt:
             raise Refusal("Interrupted. The same command goes on where this one stopped.") from None
         if self.submission is None:
-            raise Refusal(*dict.fromkeys(self.errors), *how_to_choose(self.errors))
+            faults = [error for error in self.errors if not is_passed_over(error)] or self.errors
+            raise Refusal(*dict.fromkeys(faults), *how_to_choose(faults))
         self.api.call("POST", f"submissions/{self.submission}/finish/")
 
     def update_details(self, *, renames: bool) -> None:

@@ -2,9 +2,10 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from posixpath import dirname
 from typing import get_args
 
 from django.conf import settings
@@ -64,6 +65,7 @@ class Delivery:
     threshold: float | None = None
     more: bool = False  # Another request follows, so the entry is not finished yet
     rejected: Collection[int] = ()  # CRCs of the files that the submission has rejected
+    settings_by_folder: Mapping[str, str] = field(default_factory=dict)  # Of its earlier files
     arrived_at: datetime = field(default_factory=timezone.now)
 
     def __post_init__(self) -> None:
@@ -144,7 +146,14 @@ def sort(
 
 
 def cell_of(definition: Definition, delivery: Delivery, path: str) -> Cell:
-    return place(definition, path, seed=delivery.seed, **_given_track(definition, delivery))
+    given = _given_track(definition, delivery)
+    try:
+        return place(definition, path, seed=delivery.seed, **given)
+    except Refusal:
+        earlier = delivery.settings_by_folder.get(dirname(path))
+        if delivery.setting or not earlier:
+            raise
+    return place(definition, path, seed=delivery.seed, **given | {"setting": earlier})
 
 
 def _pass_over_labels(definition: Definition, cells: dict[Cell, list[Candidate]]) -> None:
@@ -264,9 +273,9 @@ def needed_fields(definition: Definition, delivery: Delivery, paths: Sequence[st
         name
         for name, rest in [
             ("language", replace(delivery, language="")),
-            ("setting", replace(delivery, setting="")),
+            ("setting", replace(delivery, setting="", settings_by_folder={})),
         ]
-        if rest != delivery
+        if getattr(delivery, name)
         if any(_track_of(definition, rest, x) != _track_of(definition, delivery, x) for x in paths)
     }
 

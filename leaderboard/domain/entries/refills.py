@@ -1,6 +1,8 @@
 """What files that are sent later do to a submission's cells: repeat, replace or clash."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
+from posixpath import dirname
 
 from leaderboard.domain.entries import readings
 from leaderboard.models import Run, Submission, Track
@@ -50,6 +52,14 @@ def rejected_files(runs: Iterable[Run]) -> dict[str, int]:
         if run.status == Run.Status.REJECTED and run.crc32 is not None and not run.question:
             found[run.path] = run.crc32
     return found
+
+
+def settings_by_folder(submission: Submission) -> dict[str, str]:
+    """A folder that comes again keeps its setting, unless it has served for several."""
+    found = defaultdict(set)
+    for path, setting in submission.runs.values_list("path", "track__setting"):
+        found[dirname(path)].add(setting)
+    return {folder: own.pop() for folder, own in found.items() if folder and len(own) == 1}
 
 
 def seed_question(path: str, track: Track, left_open: Iterable[Run]) -> str:

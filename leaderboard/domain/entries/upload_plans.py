@@ -64,6 +64,7 @@ def plan(
             )
         uploads.refuse_to_score_a_check(submission, check_only=check_only)
         team, check_only = submission.team, submission.check_only
+        delivery = replace(delivery, settings_by_folder=refills.settings_by_folder(submission))
     team = team or teams.only_choice(by, benchmark)
     disclosure.require_member(by, team)
     sent_as = {Incoming(path, ContentFile(b"")): path for path in paths}

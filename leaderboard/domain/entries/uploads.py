@@ -69,7 +69,11 @@ def add_files(
     """Fill a submission's empty, rejected or failed cells. A scored run never changes."""
     disclosure.require_member(by, submission.team)
     refuse_to_score_a_check(submission, check_only=check_only)
-    delivery = replace(delivery, rejected=refills.rejected_files(submission.runs.all()).values())
+    delivery = replace(
+        delivery,
+        rejected=refills.rejected_files(submission.runs.all()).values(),
+        settings_by_folder=refills.settings_by_folder(submission),
+    )
     return _receive(
         by, submission.benchmark, delivery, lambda: Submission.objects.get(pk=submission.pk)
     )

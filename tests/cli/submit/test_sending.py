@@ -308,3 +308,19 @@ def test_a_file_that_fits_no_track_is_told_how_to_stay_at_home(submit, tmp_path)
     command = [folder, "--name", "Tabled", "--check"]
     assert "a pattern with --exclude" in submit(*command).stderr
     assert submit(*command, "--exclude", "summary_table.csv").exit_code == 0
+
+
+@pytest.mark.slow
+def test_a_folder_that_comes_again_keeps_its_setting(site, submit, tmp_path):
+    files = {"swh/seed1.txt": GOOD, "fin/seed1.txt": CUT_SHORT, "swh/train.log": b"Done"}
+    command = [write(tmp_path / "sweep", files), "--token", site.add_user("sweeper")[1], "--json"]
+    assert "passed over" not in submit(*command, "--name", "Swept").stderr
+    first = submit(*command, "--name", "Swept", "--check", "--setting", "few-shot-bilingual")
+    command += ["--add-to", json.loads(first.stdout)["id"]]
+
+    write(command[0], {"fin/seed1.txt": OTHER})
+    assert submit(*command, "--check").exit_code == 0
+    runs = json.loads(submit(*command).stdout)["runs"]
+    assert [(x["setting"], x["status"]) for x in runs] == [("few-shot-bilingual", "scored")] * 2
+    write(command[0], {"tha/seed1.txt": GOOD})
+    assert "tha/seed1.txt fits no track" in submit(*command).stderr
