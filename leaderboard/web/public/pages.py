@@ -55,7 +55,7 @@ def find_benchmark(slug: str) -> Benchmark:
 def find_submission(viewer: disclosure.Viewer, pk: UUID) -> Submission:
     if submission := disclosure.visible_submissions(viewer).filter(pk=pk).first():
         return submission
-    raise Http404("There is no such submission, or it is private or has been withdrawn.")
+    raise Http404("There is no such submission, or it is private or off the tables.")
 
 
 def chosen_metric(request: HttpRequest, metrics: Sequence[Metric]) -> Metric:
